@@ -1,0 +1,98 @@
+"""Text to vectors. torch is imported on first use, so a web process never loads it."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from sentence_transformers import SentenceTransformer
+
+MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+DIMENSIONS = 384
+# The model reads 256 word pieces, so tokenizing beyond this many characters is wasted.
+MAX_CHARACTERS = 4000
+# A batch of this many tokens keeps its activations in the processor's cache.
+BATCH_TOKENS = 2048
+TEXTS_AT_ONCE = 1024
+
+_turn = threading.Lock()  # a tokenizer cannot be used by two threads at once
+
+
+class EncoderUnavailable(Exception):
+    """The model is not on disk and could not be downloaded."""
+
+
+def item_text(title: str, description: str | None, tags: Sequence[str] | None) -> str:
+    return ". ".join(part for part in (title, description, ", ".join(tags or ())) if part)
+
+
+def encode(texts: Sequence[str]) -> NDArray[np.float32]:
+    """One unit vector for each text, in the shape (texts, DIMENSIONS)."""
+    vectors = np.empty((len(texts), DIMENSIONS), np.float32)
+    for start in range(0, len(texts), TEXTS_AT_ONCE):
+        part = slice(start, start + TEXTS_AT_ONCE)
+        with _turn:
+            _encode_into(vectors[part], texts[part])
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+def has_native_bf16() -> bool:
+    import torch
+
+    return torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
+
+
+@cache
+def encoder() -> "SentenceTransformer":
+    import torch
+    from sentence_transformers import SentenceTransformer
+    from transformers.utils import logging
+
+    logging.disable_progress_bar()
+    try:
+        # Looking on disk first lets a site start at once, and with no network.
+        model = SentenceTransformer(MODEL, device="cpu", local_files_only=True)
+    except OSError:
+        try:
+            model = SentenceTransformer(MODEL, device="cpu")
+        except Exception as error:
+            raise EncoderUnavailable(
+                f"Could not download the encoder {MODEL} from huggingface.co. "
+                "Check the network connection and try again."
+            ) from error
+    # Emulated bf16 is several times slower than fp32.
+    return model.to(torch.bfloat16 if has_native_bf16() else torch.float32).eval()
+
+
+def _encode_into(vectors: NDArray[np.float32], texts: Sequence[str]) -> None:
+    model = encoder()
+    import torch
+
+    tokens = model.tokenizer(
+        [text[:MAX_CHARACTERS] for text in texts],
+        truncation=True,
+        max_length=model.max_seq_length,
+        return_attention_mask=False,
+        return_token_type_ids=False,
+    )["input_ids"]
+    lengths = np.array([len(row) for row in tokens])
+    for batch in _batches_of_like_length(lengths):
+        mask = np.arange(lengths[batch[0]]) < lengths[batch, None]
+        ids = np.full(mask.shape, model.tokenizer.pad_token_id)
+        ids[mask] = np.concatenate([tokens[row] for row in batch])
+        features = {"input_ids": torch.from_numpy(ids), "attention_mask": torch.from_numpy(mask)}
+        with torch.inference_mode():
+            vectors[batch] = model(features)["sentence_embedding"].float().numpy()
+
+
+def _batches_of_like_length(lengths: NDArray[np.int64]) -> Iterator[NDArray[np.int64]]:
+    """Row numbers, longest first, so that little work is spent on padding."""
+    rows = np.argsort(-lengths, kind="stable")
+    while len(rows):
+        count = BATCH_TOKENS // lengths[rows[0]]
+        yield rows[:count]
+        rows = rows[count:]
