@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -80,13 +81,26 @@ def _encode_into(vectors: NDArray[np.float32], texts: Sequence[str]) -> None:
         return_token_type_ids=False,
     )["input_ids"]
     lengths = np.array([len(row) for row in tokens])
-    for batch in _batches_of_like_length(lengths):
+
+    def encode_batch(batch: NDArray[np.int64]) -> None:
         mask = np.arange(lengths[batch[0]]) < lengths[batch, None]
         ids = np.full(mask.shape, model.tokenizer.pad_token_id)
         ids[mask] = np.concatenate([tokens[row] for row in batch])
         features = {"input_ids": torch.from_numpy(ids), "attention_mask": torch.from_numpy(mask)}
         with torch.inference_mode():
             vectors[batch] = model(features)["sentence_embedding"].float().numpy()
+
+    list(_threads().map(encode_batch, _batches_of_like_length(lengths)))
+
+
+@cache
+def _threads() -> ThreadPoolExecutor:
+    """One batch a core. Threads that share a batch stall when another process takes a core."""
+    import torch
+
+    return ThreadPoolExecutor(
+        torch.get_num_threads(), initializer=torch.set_num_threads, initargs=(1,)
+    )
 
 
 def _batches_of_like_length(lengths: NDArray[np.int64]) -> Iterator[NDArray[np.int64]]:
