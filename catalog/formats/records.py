@@ -1,0 +1,46 @@
+"""What every reader gives back, whatever the format."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+OPTIONAL_COLUMNS = ("description", "category", "tags", "url", "thumbnail", "published_at")
+
+
+@dataclass(frozen=True, slots=True)
+class ItemRecord:
+    """A valid item. An optional column is None when it is empty or absent.
+
+    `given` tells the two apart: it names the optional columns that the input had, so that an
+    update clears an empty one and leaves an absent one alone.
+    """
+
+    id: str
+    title: str
+    description: str | None = None
+    category: str | None = None
+    tags: tuple[str, ...] | None = None
+    url: str | None = None
+    thumbnail: str | None = None
+    published_at: datetime | None = None
+    given: frozenset[str] = frozenset()
+
+
+class EventRecord(NamedTuple):
+    row: int
+    user: str
+    item: str
+    time: float  # Unix seconds
+    type: str  # "watch", "like" or "dislike"
+
+
+@dataclass(frozen=True, slots=True)
+class RowError:
+    """A skipped row. `row` is a file's line, a sheet's row or a place in a JSON list."""
+
+    row: int
+    message: str
+
+
+class FormatError(ValueError):
+    """The file cannot be read, or cannot be read any further."""

@@ -1,0 +1,73 @@
+"""Checks on single values. Each raises a ValueError whose message is meant for the user."""
+
+import re
+import reprlib
+from datetime import date, time
+from urllib.parse import urlsplit
+
+MAX_ID = 255
+MAX_LINK = 4000
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f]")
+# How a spreadsheet saves a long number, once it has dropped the last digits.
+ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+\d\d")
+
+_short = reprlib.Repr()
+_short.maxstring = 60
+
+
+def shown(value: object) -> str:
+    """A value as a message quotes it: short, and with nothing unprintable."""
+    return _short.repr(value)
+
+
+def text(value: object, column: str, limit: int) -> str:
+    """Trimmed text that PostgreSQL accepts; "" for an empty value."""
+    if not isinstance(value, str):
+        value = _spell(value, column)
+    value = value.strip()
+    if len(value) > limit:
+        raise ValueError(f"{column} has {len(value):,} characters; the limit is {limit:,}")
+    if "\0" in value:
+        raise ValueError(f"{column} contains a NUL character")
+    if not value.isascii() and _SURROGATE.search(value):
+        raise ValueError(f"{column} {shown(value)} is not valid Unicode; save it as UTF-8")
+    return value
+
+
+def _spell(value: object, column: str) -> str:
+    if value is None:
+        return ""
+    if type(value) is int:
+        return str(value)
+    if type(value) is float and abs(value) < 2**53:
+        return str(int(value) if value.is_integer() else value)
+    if isinstance(value, date | time):
+        return str(value).removesuffix(" 00:00:00")
+    raise ValueError(f"{column} must be text, not {shown(value)}")
+
+
+def identifier(value: object, column: str) -> str:
+    name = text(value, column, MAX_ID)
+    if not name.isprintable() and _CONTROL.search(name):
+        raise ValueError(f"{column} {shown(name)} contains a line break or control character")
+    if "+" in name and ROUNDED_NUMBER.fullmatch(name):
+        raise ValueError(f"{column} {name} was rounded by a spreadsheet; format the column as text")
+    return name
+
+
+def link(value: object, column: str) -> str:
+    address = text(value, column, MAX_LINK)
+    if address and not _is_web_address(address):
+        raise ValueError(f"{column} {shown(address)} is not an http:// or https:// address")
+    return address
+
+
+def _is_web_address(address: str) -> bool:
+    try:
+        parts = urlsplit(address)
+    except ValueError:
+        return False
+    has_host = parts.hostname is not None and " " not in parts.netloc
+    return parts.scheme in ("http", "https") and has_host and not _CONTROL.search(address)

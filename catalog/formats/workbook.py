@@ -1,0 +1,76 @@
+"""Rows of an XLSX workbook."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import chain, islice
+from pathlib import Path
+from typing import BinaryIO
+from zipfile import ZipFile
+
+import openpyxl
+
+from catalog.formats.columns import HEADER_SEARCH_ROWS, Row, Schema
+from catalog.formats.records import FormatError, RowError
+
+MAX_UNPACKED = 500_000_000  # bytes
+MAX_PACKING_RATIO = 100  # real workbooks unpack to 5-20 times their size
+ALWAYS_ALLOWED = 5_000_000
+MAX_SHEET_ROWS = 1_048_576  # Excel's own
+MAX_COLUMNS = 500
+
+# These are about styles and extensions, which we do not read.
+warnings.filterwarnings("ignore", module="openpyxl")
+
+
+def workbook_rows(path: Path, schema: Schema) -> Iterator[Row]:
+    try:
+        _check_size(path)
+        with path.open("rb") as stream:
+            yield from _rows(stream, schema)
+    except FormatError:
+        raise
+    except Exception as error:  # openpyxl passes on whatever a damaged part happens to raise
+        raise FormatError(f"The file is not a readable XLSX workbook ({error}).") from error
+
+
+def _check_size(path: Path) -> None:
+    with ZipFile(path) as archive:
+        unpacked = sum(part.file_size for part in archive.infolist())
+    limit = min(MAX_UNPACKED, max(ALWAYS_ALLOWED, MAX_PACKING_RATIO * path.stat().st_size))
+    if unpacked > limit:
+        raise FormatError(
+            f"The workbook unpacks to {unpacked:,} bytes; the limit for one of its size is "
+            f"{limit:,}. Save it as CSV."
+        )
+
+
+def _rows(stream: BinaryIO, schema: Schema) -> Iterator[Row]:
+    book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
+    with closing(book):
+        headers = []
+        for sheet in book.worksheets:
+            sheet.reset_dimensions()  # some programs record a wrong size
+            head = islice(sheet.iter_rows(values_only=True), HEADER_SEARCH_ROWS)
+            trimmed = (cells[:MAX_COLUMNS] for cells in chain(head, [()]))
+            start, header = max(enumerate(trimmed, 1), key=lambda row: schema.score(row[1]))
+            headers.append((schema.score(header), sheet, start, header))
+        _, sheet, start, header = max(headers, key=lambda found: found[0])
+        places = schema.require(header).items()
+        for (complete, _), other, other_start, _ in headers:
+            if complete and other is not sheet:
+                message = (
+                    f"only sheet {sheet.title!r} is read; save {other.title!r} as its own file"
+                )
+                yield RowError(other_start, message)
+        body = sheet.iter_rows(min_row=start + 1, max_col=len(header), values_only=True)
+        for number, cells in enumerate(body, start + 1):
+            if number > MAX_SHEET_ROWS:
+                raise FormatError(f"The sheet has more than {MAX_SHEET_ROWS:,} rows.")
+            if cells != header and any(cell is not None and str(cell).strip() for cell in cells):
+                yield number, {column: _value(cells[place]) for column, place in places}
+
+
+def _value(cell: object) -> object:
+    # A spreadsheet turns the typed word "true" into a boolean.
+    return str(cell) if isinstance(cell, bool) else cell
