@@ -1,0 +1,4 @@
+from semfeed.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,102 @@
+"""The command line behind `./run` and `manage.py`. Its help needs nothing installed."""
+
+import argparse
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from semfeed.local import StartupError
+from semfeed.local.children import PYTHON
+from semfeed.local.home import CHECKOUT
+from semfeed.local.supervisor import serve
+
+PROGRAM = "./run" if CHECKOUT else "semfeed"
+
+COMMANDS = f"""\
+commands, which work whether or not the site is up:
+  import_items FILE    add or update items
+  import_events FILE   load a log of who watched what
+  api_key NAME         print a new server key
+  order FILE           print a file's lines in max-separation order
+  test [ARGS]          run the tests, apart from your site's data
+  help [COMMAND]       list every command, Django's included, or explain one
+
+environment:
+  SEMFEED_HOME         the folder for all of the site's state, its logs included
+  SEMFEED_DEMO=0       start with an empty catalog
+  SEMFEED_WEB_WORKERS  the number of web processes (default: 2)
+  DATABASE_URL         use this PostgreSQL, with pgvector, in place of the private one
+  REDIS_URL            use this Redis in place of the private one
+
+example:
+  {PROGRAM} import_items videos.csv
+"""
+
+
+def main() -> None:
+    args = sys.argv[1:]
+    if not args or args[0].startswith("-"):
+        options = _parser().parse_args(args)
+        with _plain_exits(stop_is_success=True):
+            serve(options.host, options.port)
+    elif args[0] == "test":
+        _test(args[1:])
+    else:
+        manage([PROGRAM, *args], migrate=True)
+
+
+def manage(argv: list[str], *, migrate: bool = False) -> None:
+    with _plain_exits(stop_is_success=False):
+        from semfeed.local.commands import execute
+
+        execute(argv, migrate=migrate)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog=PROGRAM,
+        usage="%(prog)s [--port N] [--host ADDRESS]\n       %(prog)s COMMAND ...",
+        description="With no command: set up what is missing and serve the site until Ctrl-C.",
+        epilog=COMMANDS,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--port", type=_port, default=8000, metavar="N", help="default: 8000")
+    parser.add_argument("--host", default="127.0.0.1", metavar="ADDRESS", help="default: 127.0.0.1")
+    return parser
+
+
+def _port(text: str) -> int:
+    if not (text.isdecimal() and 0 < int(text) < 65536):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number from 1 to 65535")
+    return int(text)
+
+
+def _test(args: list[str]) -> None:
+    if not CHECKOUT:
+        sys.exit("The tests are not installed. Run ./run test in a clone of semfeed.")
+    os.chdir(CHECKOUT)
+    os.execv(sys.executable, [*PYTHON, "-m", "pytest", *args])
+
+
+@contextmanager
+def _plain_exits(*, stop_is_success: bool) -> Iterator[None]:
+    """Turn stop signals into an orderly exit, and start-up failures into a message."""
+    signals = [signal.SIGINT, signal.SIGTERM]
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as under nohup
+        signals.append(signal.SIGHUP)
+
+    def leave(number: int, _frame: object) -> None:
+        if number == signal.SIGINT:
+            raise KeyboardInterrupt  # which a shell or a prompt may want to catch
+        sys.exit(0 if stop_is_success else 128 + number)
+
+    for number in signals:
+        signal.signal(number, leave)
+    try:
+        yield
+    except KeyboardInterrupt:
+        sys.exit(0 if stop_is_success else 128 + signal.SIGINT)
+    except StartupError as error:
+        sys.exit(str(error))
