@@ -55,11 +55,12 @@ class Top:
 
 @dataclass(frozen=True, slots=True)
 class Sample:
-    """From each category, the next items of the fixed shuffle, going round at its end."""
+    """The next items of the fixed shuffle, going round at its end."""
 
     start: int  # below SHUFFLE_RANGE
     limit: int
     within: Sequence[int]
+    per_category: bool = True  # `limit` from each category of `within`
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,41 @@
+"""Signals to a score: the log odds that an item is the next one taken."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from recommender.engine.arrays import Floats, Vectors
+
+# The columns that `signals` fills.
+ITEM = ("popularity", "trend_12h", "trend_1h", "trend_3d", "trend_20d", "age", "fresh", "surprise")
+CONTENT = ("cos_last", "cos_recent", "cos_all", "cos_best", "close_to_last", "published_with_last")
+CO_VISITS = ("next", "next_share", "near_last", "near_recent", "near_all", "lately", "exclusive")
+CATEGORY = ("familiar", "same_category", "in_run", "affinity_now", "affinity", "dpref", "bored")
+FEEDBACK = ("liked", "disliked", "passed_over")
+# The same for every candidate, so only a site's hidden layer can use them.
+READER = ("in_session", "away", "window", "run", "mainstream", "last_popularity", "last_age")
+SIGNALS = ITEM + CONTENT + CO_VISITS + CATEGORY + FEEDBACK + READER
+IN_SESSION = SIGNALS.index("in_session")
+
+
+@dataclass(frozen=True, slots=True)
+class Ranker:
+    """A weighted sum, plus a small hidden layer on a site that has learned one."""
+
+    weights: Floats  # (2, signals): at all times, and added within a session
+    hidden: Floats  # (signals, units)
+    bias: Floats  # (units,)
+    output: Floats  # (units,)
+
+    @classmethod
+    def linear(cls, weights: Floats) -> "Ranker":
+        return cls(weights, np.zeros((len(SIGNALS), 0)), np.zeros(0), np.zeros(0))
+
+    def activations(self, signals: Vectors) -> Floats:
+        return np.maximum(signals @ self.hidden + self.bias, 0)
+
+    def scores(self, signals: Vectors, activations: Floats | None = None) -> Floats:
+        if activations is None:
+            activations = self.activations(signals)
+        always, extra = self.weights @ signals.T
+        return always + extra * signals[:, IN_SESSION] + activations @ self.output

@@ -1,0 +1,77 @@
+"""Regenerates the model that a new site starts from.
+
+    python -m recommender.evaluation.ship DIR [DIR ...]
+
+Each folder has items.csv and events.csv. The test period of each log is never read.
+"""
+
+import json
+import sys
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from catalog.embed import encode
+from recommender.engine.models import REGRESSIONS, SHIPPED, SiteModel
+from recommender.engine.ranker import CO_VISITS, SIGNALS, Ranker
+from recommender.evaluation import lessons, training
+from recommender.evaluation.dataset import Dataset
+from recommender.evaluation.folders import read_folder
+from recommender.evaluation.learning import fit_regression
+from recommender.evaluation.replay import silent
+
+# Where training starts. The logs have no likes, dislikes or impressions, so those three stay.
+PRIOR = {
+    "liked": 0.7,
+    "disliked": -2.5,
+    "passed_over": -1.5,
+    "cos_recent": 1.0,
+    "affinity_now": 1.0,
+}
+# What a site with one reader lacks.
+SOCIAL = [
+    column
+    for column, name in enumerate(SIGNALS)
+    if name in CO_VISITS or name.startswith(("popularity", "trend"))
+]
+# An undated item is as old as its first event, so in these logs age tells of popularity.
+DATES = [SIGNALS.index(name) for name in ("age", "fresh", "published_with_last")]
+FRESHNESS = {"age": -0.2, "fresh": 0.5}
+
+
+def shipped_from(datasets: list[Dataset]) -> SiteModel:
+    datasets = [dataset.before(dataset.test_start()) for dataset in datasets]
+    site = lessons.population(datasets, SiteModel({}, {}, Ranker.linear(_weights(PRIOR)), {}))
+    return taught_by(site, [lessons.collect(dataset, site, silent) for dataset in datasets])
+
+
+def taught_by(site: SiteModel, taught: list[lessons.Lessons]) -> SiteModel:
+    regressions = {
+        name: fit_regression(np.concatenate([part.outcomes[name] for part in taught]))
+        for name in REGRESSIONS
+    }
+    choices = [choice for part in taught for choice in part.choices]
+    ranker = training.train(choices, _weights(PRIOR), units=0, blind=DATES)
+    return replace(
+        site, regressions=regressions, ranker=Ranker.linear(ranker.weights + _weights(FRESHNESS))
+    )
+
+
+def _weights(named: dict[str, float]) -> np.ndarray:
+    return np.array([[named.get(name, 0.0) for name in SIGNALS], np.zeros(len(SIGNALS))])
+
+
+def save(site: SiteModel) -> None:
+    numbers = json.loads(
+        json.dumps(site.to_numbers()), parse_float=lambda x: float(f"{float(x):.6g}")
+    )
+    lines = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in numbers.items())
+    SHIPPED.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    save(shipped_from([read_folder(Path(folder), encode, time.time()) for folder in sys.argv[1:]]))
