@@ -4,7 +4,7 @@ import argparse
 import os
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from semfeed.local import StartupError
@@ -13,6 +13,7 @@ from semfeed.local.home import CHECKOUT
 from semfeed.local.supervisor import serve
 
 PROGRAM = "./run" if CHECKOUT else "semfeed"
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 COMMANDS = f"""\
 commands, which work whether or not the site is up:
@@ -39,7 +40,7 @@ def main() -> None:
     args = sys.argv[1:]
     if not args or args[0].startswith("-"):
         options = _parser().parse_args(args)
-        with _plain_exits(stop_is_success=True):
+        with _plain_exits(_stop_site):
             serve(options.host, options.port)
     elif args[0] == "test":
         _test(args[1:])
@@ -48,7 +49,7 @@ def main() -> None:
 
 
 def manage(argv: list[str], *, migrate: bool = False) -> None:
-    with _plain_exits(stop_is_success=False):
+    with _plain_exits(_stop_command):
         from semfeed.local.commands import execute
 
         execute(argv, migrate=migrate)
@@ -80,23 +81,28 @@ def _test(args: list[str]) -> None:
     os.execv(sys.executable, [*PYTHON, "-m", "pytest", *args])
 
 
+def _stop_site(_number: int, _frame: object) -> None:
+    for number in STOP_SIGNALS:  # a repeat would cut the stopping short
+        signal.signal(number, signal.SIG_IGN)
+    sys.exit(0)
+
+
+def _stop_command(number: int, _frame: object) -> None:
+    if number == signal.SIGINT:
+        raise KeyboardInterrupt  # which a shell or a prompt may want to catch
+    sys.exit(128 + number)
+
+
 @contextmanager
-def _plain_exits(*, stop_is_success: bool) -> Iterator[None]:
+def _plain_exits(on_signal: Callable[[int, object], None]) -> Iterator[None]:
     """Turn stop signals into an orderly exit, and start-up failures into a message."""
-    signals = [signal.SIGINT, signal.SIGTERM]
-    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as under nohup
-        signals.append(signal.SIGHUP)
-
-    def leave(number: int, _frame: object) -> None:
-        if number == signal.SIGINT:
-            raise KeyboardInterrupt  # which a shell or a prompt may want to catch
-        sys.exit(0 if stop_is_success else 128 + number)
-
-    for number in signals:
-        signal.signal(number, leave)
+    for number in STOP_SIGNALS:
+        under_nohup = number == signal.SIGHUP and signal.getsignal(number) == signal.SIG_IGN
+        if not under_nohup:
+            signal.signal(number, on_signal)
     try:
         yield
     except KeyboardInterrupt:
-        sys.exit(0 if stop_is_success else 128 + signal.SIGINT)
+        sys.exit(128 + signal.SIGINT)
     except StartupError as error:
         sys.exit(str(error))

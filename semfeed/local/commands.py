@@ -11,6 +11,7 @@ from django.db import OperationalError, connection, connections
 from django.db.migrations.executor import MigrationExecutor
 
 from semfeed.local import StartupError
+from semfeed.local.programs import program
 from semfeed.local.servers import running
 
 # These manage the schema or look at it, so they must find it as it is.
@@ -37,6 +38,9 @@ def execute(argv: list[str], *, migrate: bool) -> None:
         if name in get_commands() and not {"-h", "--help"} & set(argv):
             stack.enter_context(running())
             stack.callback(connections.close_all)
+            if name == "dbshell" and not os.environ.get("DATABASE_URL"):
+                psql = program("psql")
+                os.environ["PATH"] = f"{psql.parent}{os.pathsep}{os.environ.get('PATH', '')}"
             if migrate and name not in SCHEMA_COMMANDS:
                 migrate_if_needed()
         execute_from_command_line(argv)

@@ -16,7 +16,7 @@ from semfeed.local.home import private_dir
 from semfeed.local.locks import is_locked, lock
 
 SERVERS = {"postgres": postgres, "redis": redis}
-MAX_FAILURES = 6
+MAX_FAILURES = 5
 STOP_SECONDS = 30  # room for PostgreSQL's last checkpoint
 
 

@@ -17,6 +17,18 @@ from semfeed.local.sockets import is_listening
 
 SOCKET = ".s.PGSQL.5432"
 
+INITDB_OPTIONS = (
+    "--username=semfeed",
+    "--auth=trust",
+    "--encoding=UTF8",
+    "--locale=C",
+    # The built-in provider knows Unicode's cases, and no system upgrade changes its order.
+    "--locale-provider=builtin",
+    "--builtin-locale=C.UTF-8",
+    # Text search still asks the system what a letter is.
+    "--lc-ctype=en_US.UTF-8" if sys.platform == "darwin" else "--lc-ctype=C.UTF-8",
+)
+
 # Written to semfeed.conf at each start, so ALTER SYSTEM overrides them.
 SETTINGS = {
     "listen_addresses": "",
@@ -50,13 +62,7 @@ def prepare() -> None:
         draft.mkdir(mode=0o700)
         options = _process_options(draft)
         os.chown(draft, options.get("user", -1), options.get("group", -1))
-        ctype = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
-        _run(
-            [initdb, "--username=semfeed", "--auth=trust", "--encoding=UTF8", "--locale=C"]
-            # The built-in provider knows Unicode's cases, and no system upgrade changes its order.
-            + ["--locale-provider=builtin", "--builtin-locale=C.UTF-8", f"--lc-ctype={ctype}"],
-            options,
-        )
+        _run([initdb, *INITDB_OPTIONS], options)
         _run([postgres, "--single", "postgres"], options | {"input": "CREATE DATABASE semfeed"})
         with (draft / "postgresql.conf").open("a") as conf:
             conf.write("include 'semfeed.conf'\n")

@@ -1,5 +1,6 @@
 """Starts a whole site and keeps it up until told to stop."""
 
+import os
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -20,6 +21,11 @@ def serve(host: str, port: int) -> None:
     """Run until a signal handler raises."""
     local = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     url = f"http://[{local}]:{port}" if ":" in local else f"http://{local}:{port}"
+    if not os.environ.get("SEMFEED_URL") and host not in ("127.0.0.1", "::1", "localhost"):
+        if host == local:
+            os.environ["SEMFEED_URL"] = url  # or Django would refuse requests to this address
+        else:
+            say("To let other machines in, set SEMFEED_URL to the address that they will use.")
     with _only_site(url):
         web = services.web(free_address(host, port), port)
         everyone = [web, *services.background()]
@@ -78,6 +84,6 @@ def _tend(everyone: list[Child], leases: list[servers.Lease]) -> None:
 
 def _is_healthy(host: str, port: int) -> bool:
     with suppress(OSError, HTTPException), closing(HTTPConnection(host, port, timeout=5)) as client:
-        client.request("GET", "/healthz")
+        client.request("GET", "/healthz", headers={"Host": "localhost"})
         return client.getresponse().status == 200
     return False
