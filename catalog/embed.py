@@ -19,7 +19,9 @@ MAX_CHARACTERS = 4000
 # A batch of this many tokens keeps its activations in the processor's cache.
 BATCH_TOKENS = 2048
 TEXTS_AT_ONCE = 1024
+TAGS_REMEMBERED = 30_000
 
+_tag_vectors: dict[str, NDArray[np.float32]] = {}
 _turn = threading.Lock()  # a tokenizer cannot be used by two threads at once
 
 
@@ -39,6 +41,17 @@ def encode(texts: Sequence[str]) -> NDArray[np.float32]:
         with _turn:
             _encode_into(vectors[part], texts[part])
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+def encode_tags(tags: Sequence[str]) -> NDArray[np.float32]:
+    """As `encode`, remembering the answers, since the same tags come back item after item."""
+    known = {tag: vector for tag in tags if (vector := _tag_vectors.get(tag)) is not None}
+    new = [tag for tag in tags if tag not in known]
+    known.update(zip(new, encode(new), strict=True))
+    if len(_tag_vectors) > TAGS_REMEMBERED:
+        _tag_vectors.clear()
+    _tag_vectors.update(known)
+    return np.array([known[tag] for tag in tags], np.float32).reshape(-1, DIMENSIONS)
 
 
 def has_native_bf16() -> bool:

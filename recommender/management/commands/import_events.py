@@ -1,0 +1,26 @@
+import time
+from pathlib import Path
+from typing import Any
+
+from django.db import connection
+
+from accounts import sql
+from catalog.events import add_events
+from catalog.formats.events import read_events
+from catalog.outcome import Outcome
+from recommender import tallies
+from recommender.management.importing import ImportCommand, progress
+
+
+class Command(ImportCommand):
+    help = "Load events from a file, creating the users that it names. Workers then fit them."
+    noun = "Events"
+
+    def load(self, file: Path, outcome: Outcome, **reading: Any) -> None:
+        add_events(progress("Reading", read_events(file, now=time.time(), **reading)), outcome)
+
+    def finish(self) -> None:
+        with connection.cursor() as cursor:
+            cursor.execute("ANALYZE catalog_event, accounts_user, recommender_profile")
+        with sql.exclusive(tallies.LOCK, wait=True):
+            tallies.update_tallies()

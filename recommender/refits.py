@@ -1,0 +1,79 @@
+"""Fitting users again after their histories change."""
+
+import logging
+import time
+from datetime import timedelta
+
+from django.db import OperationalError
+from django.db.models import Case, F, When
+from django.db.models.functions import Now
+
+from accounts import sql
+from recommender import planning
+from recommender.engine.fitting import fit_reader
+from recommender.engine.models import ReaderModel
+from recommender.models import Profile
+from recommender.store.histories import load_history
+from recommender.store.state import load_reader_model, load_site_model, load_state
+
+# If the worker dies or the fit fails, the user comes due again after this long.
+CLAIM = timedelta(seconds=60)
+RETRY_AFTER_ERROR = timedelta(minutes=10)
+# Pages are cached only for users who may come for them.
+ACTIVE_SECONDS = 86400
+
+log = logging.getLogger(__name__)
+
+
+def refit_due(seconds: float) -> None:
+    """Refit users who are due, the most recently active first, so an import starves nobody."""
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline and (user_id := _claim()):
+        try:
+            refit(user_id)
+        except OperationalError:
+            raise
+        except Exception as error:
+            log.exception("Could not refit user %s", user_id)
+            Profile.objects.filter(user=user_id).update(
+                error=repr(error), refit_due_at=Now() + RETRY_AFTER_ERROR
+            )
+
+
+def refit(user_id: int) -> None:
+    # The version is read first, so that the history is at least as new as the fit claims.
+    state = load_state(user_id)
+    history, now = load_history(user_id), time.time()
+    model = None
+    if len(history.times):
+        site = load_site_model(state.site_version)
+        model = fit_reader(history, site, now, load_reader_model(user_id))
+    saved = save_fit(user_id, state.history_version, model)
+    if saved and model and now - history.times[-1] < ACTIVE_SECONDS:
+        planning.cache_coming_pages(state)
+
+
+def save_fit(user_id: int, history_version: int, model: ReaderModel | None) -> bool:
+    """False if a fit of a newer history is stored already."""
+    not_newer = Profile.objects.filter(user=user_id, fitted_version__lte=history_version)
+    return bool(
+        not_newer.update(
+            parameters=model.to_numbers() if model else None,
+            fitted_version=history_version,
+            fitted_at=Now(),
+            error="",
+            refit_due_at=Case(When(history_version__gt=history_version, then=F("refit_due_at"))),
+        )
+    )
+
+
+def _claim() -> int | None:
+    claimed = sql.rows(
+        """UPDATE recommender_profile SET refit_due_at = now() + %(claim)s
+           WHERE user_id = (
+               SELECT user_id FROM recommender_profile WHERE refit_due_at <= now()
+               ORDER BY last_event_at DESC LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED)
+           RETURNING user_id""",
+        {"claim": CLAIM},
+    )
+    return claimed[0][0] if claimed else None

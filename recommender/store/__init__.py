@@ -1,0 +1,1 @@
+"""PostgreSQL to the engine's arrays, and back."""

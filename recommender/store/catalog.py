@@ -1,0 +1,105 @@
+"""The engine's catalog, on pgvector."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+import numpy as np
+from django.conf import settings
+
+from accounts import sql
+from recommender.engine.arrays import Ints
+from recommender.engine.candidates import CoVisits, Items, Lookup
+from recommender.engine.tally import NO_TREND
+from recommender.store.lookups import Search
+from recommender.store.packing import NEIGHBOUR, TREND, integer, layout, real, seconds, vector
+
+_NO_TREND = np.full(TREND.shape, NO_TREND, TREND.base).tobytes().hex()
+ITEMS = layout(
+    id=integer("item.id"),
+    category=integer("category_id"),
+    incongruity=real("incongruity"),
+    surprise=real("surprise"),
+    published=seconds("published"),
+    popularity=real("popularity"),
+    trend=(f"coalesce(tally.trend, '\\x{_NO_TREND}')", TREND),
+    vector=vector("vector"),
+)
+
+
+class StoredCatalog:
+    """The catalog as one user sees it. `category` is a name, or empty for all."""
+
+    def __init__(self, version: str, user_id: int | None, category: str = "") -> None:
+        self._user_id = user_id
+        self._sizes = _category_sizes(version, category)
+        self._catalog_size = sum(_category_sizes(version, "").values())
+
+    def category_sizes(self) -> Mapping[int, int]:
+        return self._sizes
+
+    def describe(self, ids: Ints) -> Items:
+        return describe(ids.tolist())
+
+    def co_visits(self, anchors: Ints) -> CoVisits:
+        found = sql.rows(
+            """SELECT item_id, neighbours FROM recommender_tally
+               WHERE item_id = ANY(%(anchors)s::int8[]) ORDER BY item_id""",
+            {"anchors": sql.array(anchors.tolist())},
+        )
+        pairs = np.frombuffer(b"".join(packed for _, packed in found), NEIGHBOUR)
+        counts = [len(packed) // NEIGHBOUR.itemsize for _, packed in found]
+        return CoVisits(
+            np.array([anchor for anchor, _ in found], np.int64).repeat(counts),
+            pairs["other"].astype(np.int64),
+            pairs["weights"].astype(np.float64),
+        )
+
+    def search(self, lookups: Sequence[Lookup], exclude: Ints) -> Items:
+        search = Search(self._sizes, self._catalog_size, settings.EXACT_SEARCH)
+        found = " UNION ".join(f"({search.ids(lookup)})" for lookup in lookups)
+        reader = {"user": self._user_id, "exclude": sql.array(exclude.tolist())}
+        return _read_items(found, search.parameters | reader)
+
+
+def describe(ids: Sequence[int]) -> Items:
+    return _read_items("SELECT DISTINCT unnest(%(ids)s::int8[]) AS id", {"ids": sql.array(ids)})
+
+
+def _read_items(ids_query: str, parameters: dict[str, object]) -> Items:
+    # OFFSET 0 keeps each join a lookup by key, whatever the planner guesses of the row counts.
+    rows = ITEMS.read(
+        f"""FROM ({ids_query}) found,
+            LATERAL (SELECT * FROM catalog_item WHERE id = found.id OFFSET 0) item,
+            LATERAL (SELECT vector FROM catalog_embedding WHERE item_id = found.id OFFSET 0) stored
+            LEFT JOIN LATERAL (
+                SELECT trend FROM recommender_tally WHERE item_id = found.id OFFSET 0
+            ) tally ON true""",
+        parameters,
+    )
+    rows = rows[np.argsort(rows["id"])]
+    return Items(
+        ids=rows["id"].astype(np.int64),
+        vectors=rows["vector"]["values"].astype(np.float32),
+        categories=rows["category"].astype(np.int64),
+        incongruity=rows["incongruity"].astype(np.float64),
+        surprise=rows["surprise"].astype(np.float64),
+        published=rows["published"].astype(np.float64),
+        popularity=rows["popularity"].astype(np.float64),
+        trend=rows["trend"].astype(np.float64),
+    )
+
+
+@lru_cache(maxsize=256)
+def _category_sizes(version: str, name: str) -> dict[int, int]:
+    """Counted once for each version of the catalog."""
+    if name:
+        named = sql.rows(
+            "SELECT id FROM catalog_category WHERE lower(name) = lower(%(name)s)", {"name": name}
+        )
+        sizes = _category_sizes(version, "")
+        return {category: sizes[category] for (category,) in named if category in sizes}
+    return dict(
+        sql.rows(
+            "SELECT category_id, count(*) FROM catalog_item WHERE servable GROUP BY 1 ORDER BY 1"
+        )
+    )

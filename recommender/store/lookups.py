@@ -1,0 +1,109 @@
+"""The engine's lookups as one SQL statement."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from accounts import sql
+from recommender.engine.candidates import (
+    SHUFFLE_RANGE,
+    Lookup,
+    Named,
+    Nearest,
+    Sample,
+    Top,
+)
+from recommender.store.packing import vector_text
+
+# Up to this many items, measuring every distance is as fast as the index.
+EXACT_UP_TO = 1000
+# Categories that hold this share of the catalog are found sooner by filtering one index than by
+# reading each category's own.
+BROAD_SHARE = 0.2
+
+# OFFSET 0 keeps the test a probe for each row, so its cost does not grow with the history.
+IS_NEW = """item.id NOT IN (SELECT unnest(%(exclude)s::int8[])) AND NOT EXISTS (
+    SELECT FROM catalog_event WHERE item_id = item.id AND user_id = %(user)s::int8 OFFSET 0)"""
+
+
+class Search:
+    """Builds SQL that selects the ids found by some lookups, and gathers its parameters."""
+
+    def __init__(self, sizes: Mapping[int, int], catalog_size: int, exact: bool) -> None:
+        self.parameters: dict[str, Any] = {}
+        self._sizes = sizes  # of the categories that the request's filter allows
+        self._catalog_size = catalog_size
+        self._exact = exact
+
+    def ids(self, lookup: Lookup) -> str:
+        if isinstance(lookup, Named):
+            named = f"item.id = ANY({self._array(lookup.ids.tolist())})"
+            return self._select(f"{named} AND {self._filter(list(self._sizes))}")
+        asked = self._sizes if lookup.within is None else lookup.within
+        categories = [category for category in asked if category in self._sizes]
+        if isinstance(lookup, Nearest):
+            return self._nearest(lookup, categories)
+        return self._sorted(lookup, categories)
+
+    def _nearest(self, lookup: Nearest, categories: list[int]) -> str:
+        distance = f"vector <#> {self._bind(vector_text(lookup.vector))}::halfvec"
+        # Sorting comes first, so that only the nearest are checked against the history.
+        exact = f"""SELECT id FROM (
+                SELECT item.id FROM catalog_item item JOIN catalog_embedding ON item_id = item.id
+                WHERE servable AND category_id = ANY({self._array(categories)})
+                ORDER BY ({distance}) + 0, item.id DESC OFFSET 0
+            ) item WHERE {IS_NEW}"""
+        if self._exact or self._count(categories) <= EXACT_UP_TO:
+            return f"{exact} LIMIT {lookup.limit}"
+        allowed = self._select(f"item.id = embedding.item_id AND {self._filter(categories)}")
+        # The exact search runs only if the index gave up early.
+        return f"""WITH indexed AS MATERIALIZED (
+                SELECT item_id AS id FROM catalog_embedding embedding
+                WHERE EXISTS ({allowed} OFFSET 0) ORDER BY {distance} LIMIT {lookup.limit})
+            SELECT id FROM indexed UNION ALL
+            ({exact} AND (SELECT count(*) FROM indexed) < {lookup.limit} LIMIT {lookup.limit})"""
+
+    def _sorted(self, lookup: Top | Sample, categories: list[int]) -> str:
+        broad = self._count(categories) >= BROAD_SHARE * self._catalog_size
+        if broad and not lookup.per_category:
+            return f"SELECT id FROM ({self._best(lookup, self._filter(categories))}) best"
+        each = f"""SELECT id FROM unnest({self._array(categories)}) category,
+            LATERAL ({self._best(lookup, "category_id = category")}) best"""
+        return (
+            each if lookup.per_category else f"{each} ORDER BY place, id DESC LIMIT {lookup.limit}"
+        )
+
+    def _best(self, lookup: Top | Sample, where: str) -> str:
+        """The first rows, each with a `place` that is lowest for the best."""
+        limit = f"LIMIT {lookup.limit}"
+        if isinstance(lookup, Top):
+            value = "date_part('epoch', published)" if lookup.by == "published" else lookup.by
+            return f"{self._select(where, f'-{value}')} ORDER BY {lookup.by} DESC, id DESC {limit}"
+        start = f"{self._bind(lookup.start)}::int8"
+        place = f"(shuffle - {start}) & {SHUFFLE_RANGE - 1}"
+        halves = [
+            f"({self._select(f'{where} AND shuffle {side} {start}', place)} "
+            f"ORDER BY shuffle {limit})"
+            for side in (">=", "<")
+        ]
+        return f"{' UNION ALL '.join(halves)} {limit}"
+
+    def _select(self, where: str, place: str | None = None) -> str:
+        columns = f"item.id, {place} AS place" if place else "item.id"
+        return f"SELECT {columns} FROM catalog_item item WHERE servable AND {where} AND {IS_NEW}"
+
+    def _filter(self, categories: Sequence[int]) -> str:
+        if self._count(categories) == self._catalog_size:
+            return "true"
+        # Adding 0 stops the planner from trading the index that gives the order for a sort.
+        return f"category_id + 0 = ANY({self._array(categories)})"
+
+    def _count(self, categories: Sequence[int]) -> int:
+        return sum(self._sizes[category] for category in categories)
+
+    def _array(self, numbers: Sequence[int]) -> str:
+        return f"{self._bind(sql.array(numbers))}::int8[]"
+
+    def _bind(self, value: Any) -> str:
+        name = f"value_{len(self.parameters)}"
+        self.parameters[name] = value
+        return f"%({name})s"

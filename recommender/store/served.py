@@ -1,0 +1,118 @@
+"""The record of pages served."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+import numpy as np
+from django.db.models.functions import Now
+
+from accounts import sql
+from recommender.engine.arrays import Ints
+from recommender.engine.pipeline import Page
+from recommender.models import ServedPage
+from recommender.requests import Cursor, Options
+from recommender.store.packing import pack_page, unpack_page
+from recommender.store.state import State
+
+KEPT_FOR = timedelta(days=7)
+KEPT_FOR_GUESTS = timedelta(days=1)
+RECENT_PAGES = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Served:
+    cursor: Cursor
+    options: Options
+    page: Page
+    stamp: str
+    age: float  # seconds
+
+
+@dataclass(frozen=True, slots=True)
+class Shown:
+    """What a reader's recent pages held."""
+
+    elsewhere: Ints  # items outside the present visit, with repeats
+    novel_share: float | None
+
+
+def load_pages(user_id: int | None, visit: str, first: int, last: int) -> list[Served]:
+    return _load(
+        """visit = %(visit)s AND number BETWEEN %(first)s::int4 AND %(last)s::int4
+           AND user_id IS NOT DISTINCT FROM %(user)s::int8 ORDER BY number""",
+        {"user": user_id, "visit": visit, "first": first, "last": last},
+    )
+
+
+def load_latest(user_id: int) -> Served | None:
+    found = _load("user_id = %(user)s::int8 ORDER BY id DESC LIMIT 1", {"user": user_id})
+    return found[0] if found else None
+
+
+def load_scroll(visit: str) -> Ints:
+    """Every item served in one visit."""
+    found = sql.rows(
+        "SELECT items FROM recommender_servedpage WHERE visit = %(visit)s", {"visit": visit}
+    )
+    return np.array([item for (items,) in found for item in items], np.int64)
+
+
+def load_shown(user_id: int | None, visit: str, strategy: str) -> Shown:
+    pages = sql.rows(
+        f"""SELECT visit, strategy, items, novel_count FROM recommender_servedpage
+            WHERE user_id = %(user)s::int8 ORDER BY id DESC LIMIT {RECENT_PAGES}""",
+        {"user": user_id},
+    )
+    elsewhere = [item for other, _, items, _ in pages if other != visit for item in items]
+    blended = [(len(items), novel) for _, name, items, novel in pages if name == strategy]
+    total = sum(count for count, _ in blended)
+    share = sum(novel for _, novel in blended) / total if total else None
+    return Shown(np.array(elsewhere, np.int64), share)
+
+
+def save_page(state: State, cursor: Cursor, options: Options, page: Page) -> bool:
+    """False if the visit has this page already, or any of its items."""
+    saved = sql.rows(
+        """INSERT INTO recommender_servedpage (user_id, visit, number, strategy, category, size,
+                                               stamp, items, novel_count, page, served_at)
+           SELECT %(user)s::int8, %(visit)s::text, %(number)s::int4, %(strategy)s, %(category)s,
+                  %(size)s::int4, %(stamp)s, %(items)s::int8[], %(novel)s::int4, %(page)b,
+                  clock_timestamp()
+           WHERE NOT EXISTS (SELECT FROM recommender_servedpage
+                             WHERE visit = %(visit)s::text AND items && %(items)s::int8[])
+           ON CONFLICT DO NOTHING RETURNING 1""",
+        {
+            "user": state.user_id,
+            "visit": cursor.visit,
+            "number": cursor.number,
+            "strategy": options.strategy,
+            "category": options.category,
+            "size": options.size,
+            "stamp": state.stamp,
+            "items": sql.array(entry.item for entry in page.entries),
+            "novel": sum(entry.kind == "novel" for entry in page.entries),
+            "page": pack_page(page),
+        },
+    )
+    return bool(saved)
+
+
+def prune() -> None:
+    """Forget whole visits, once their first page is old."""
+    for guests, age in ((True, KEPT_FOR_GUESTS), (False, KEPT_FOR)):
+        old = ServedPage.objects.filter(user__isnull=guests, served_at__lt=Now() - age)
+        ServedPage.objects.filter(visit__in=old.values("visit")).delete()
+
+
+def _load(condition: str, parameters: dict[str, Any]) -> list[Served]:
+    found = sql.rows(
+        f"""SELECT visit, number, strategy, category, size, page, stamp,
+                   date_part('epoch', clock_timestamp() - served_at)
+            FROM recommender_servedpage WHERE {condition}""",
+        parameters,
+    )
+    return [
+        Served(Cursor(visit, number), Options(strategy, category, size), unpack_page(page), *rest)
+        for visit, number, strategy, category, size, page, *rest in found
+    ]

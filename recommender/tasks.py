@@ -1,0 +1,42 @@
+"""Thin Celery wrappers. `semfeed.celery` says when each runs."""
+
+from celery import shared_task
+
+from accounts import sql
+from catalog import embed
+from recommender import indexing, refits, tallies
+from recommender.separation import separate
+from recommender.store import served
+
+# Short, so that a backlog of refits leaves room for the other tasks.
+REFIT_SECONDS = 3
+
+
+@shared_task
+def refit_readers() -> None:
+    refits.refit_due(REFIT_SECONDS)
+
+
+@shared_task
+def tally_events() -> None:
+    with sql.exclusive(tallies.LOCK, wait=False) as held:
+        if held and tallies.is_due():
+            tallies.update_tallies()
+
+
+@shared_task
+def prune_pages() -> None:
+    served.prune()
+
+
+@shared_task(queue="encoder")
+def embed_items() -> None:
+    with sql.exclusive(indexing.LOCK, wait=False) as held:
+        if held:
+            embed.encoder()  # loaded on the first tick, so that it is ready when needed
+            indexing.embed_waiting()
+
+
+@shared_task(queue="encoder", ignore_result=False)
+def order_texts(texts: list[str]) -> tuple[list[int], float]:
+    return separate(embed.encode(texts))

@@ -1,0 +1,38 @@
+"""Tests run against real private servers, in a home of their own."""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import django
+import pytest
+
+SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+
+def pytest_configure(config):
+    for name in list(os.environ):
+        if name.startswith("SEMFEED_") or name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL"):
+            del os.environ[name]
+    home = tempfile.mkdtemp(prefix="semfeed-test-")
+    config.add_cleanup(lambda: shutil.rmtree(home, ignore_errors=True))
+    os.environ.update(SEMFEED_HOME=home, DJANGO_SETTINGS_MODULE="semfeed.settings")
+    django.setup()
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings():
+    """pytest-django asks for this before it creates the test database."""
+    from semfeed.local.servers import running
+
+    with running():
+        yield
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    """Real catalogs and logs, which cannot be shipped. docs/evaluation.md names them."""
+    if not SHARED_DATA.is_dir():
+        pytest.skip(f"needs the data sets in {SHARED_DATA}")
+    return SHARED_DATA
