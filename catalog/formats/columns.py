@@ -48,7 +48,7 @@ class Schema:
         if missing := [column for column in self.required if column not in places]:
             found = f"The nearest is {shown(list(header))}" if any(header) else "It is empty"
             raise FormatError(
-                f"The file needs a header row with a column named {' and '.join(missing)}. {found}."
+                f"The file needs a header row that names: {', '.join(missing)}. {found}."
             )
         keys = [_key(cell) for cell in header]
         for place in places.values():

@@ -37,7 +37,10 @@ def csv_rows(lines: Iterator[str], schema: Schema) -> Iterator[Row]:
         for number, line in enumerate(head or [""], 1)
         for separator in SEPARATORS
     )
-    start, separator, header = max(candidates, key=lambda candidate: schema.score(candidate[2]))
+    # Ties go to the earlier line, and then to the separator that really splits it.
+    start, separator, header = max(
+        candidates, key=lambda found: (schema.score(found[2]), -found[0], len(found[2]))
+    )
     places = schema.require(header).items()
     width = len(header)
     for record in _records(chain(head[start:], lines), start + 1, separator):

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from itertools import islice
 from typing import TextIO
 
 from catalog.formats.records import FormatError, RowError
@@ -20,21 +19,17 @@ def decode(source: str) -> object:
 def listed(value: object, noun: str) -> list[object] | None:
     """The list that a document is, or holds as in {"items": [...]}."""
     if isinstance(value, dict):
-        value = next(
-            (value[key] for key in (noun, "results", "data", "rows") if key in value), None
-        )
+        keys = list(value) if len(value) == 1 else (noun, "results", "data")
+        return next((value[key] for key in keys if isinstance(value.get(key), list)), None)
     return value if isinstance(value, list) else None
 
 
-def is_json_lines(head: str, noun: str) -> bool:
-    """Whether one of the first two lines is a whole record, so that one bad line is forgiven."""
-    lines = list(islice(filter(str.strip, head.split("\n", 100)), 2))
-    if not lines[0].lstrip().startswith("{"):
-        return False
-    return any(
-        isinstance(value, dict) and listed(value, noun) is None
-        for _, value in line_values(iter(lines))
-    ) and not lines[0].rstrip().endswith("[")
+def is_json_lines(head: str, noun: str, *, named_so: bool) -> bool:
+    """Whether the text starts with a line that is a whole record, or its name promises one."""
+    if named_so:
+        return not head.lstrip().startswith("[")
+    _, first = next(line_values(iter(head.lstrip().split("\n", 1))), (0, None))
+    return isinstance(first, dict) and listed(first, noun) is None
 
 
 def line_values(lines: Iterator[str]) -> Iterator[tuple[int, object]]:

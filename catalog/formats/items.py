@@ -14,7 +14,7 @@ from catalog.formats.records import OPTIONAL_COLUMNS, ItemRecord, RowError
 from catalog.formats.tables import column_text, read_rows
 from catalog.formats.tags import TagReader, join_tags
 from catalog.formats.times import TimeReader
-from catalog.formats.values import identifier, link, text
+from catalog.formats.values import identifier, label, link, text
 
 MAX_TITLE = 2000
 MAX_DESCRIPTION = 200_000
@@ -88,7 +88,7 @@ def _item(fields: Fields, tags: TagReader, times: TimeReader) -> ItemRecord:
         id=identifier(fields.get("id"), "id") or _derived_id(url or f"{title}\n{description}"),
         title=title,
         description=description or None,
-        category=text(fields.get("category"), "category", MAX_CATEGORY) or None,
+        category=label(fields.get("category"), "category", MAX_CATEGORY) or None,
         tags=tags.read(fields.get("tags")) or None,
         url=url or None,
         thumbnail=link(fields.get("thumbnail"), "thumbnail") or None,

@@ -17,6 +17,7 @@ _UNSUPPORTED = {
     b"\x1f\x8b": "compressed; unpack it first",
     b"%PDF-": "a PDF; use CSV, TSV, XLSX, JSON or JSON Lines",
 }
+_JSON_LINES = (".jsonl", ".ndjson")
 _JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[\]{])')
 
 
@@ -47,9 +48,10 @@ def _text_rows(path: Path, encoding: str, schema: Schema) -> Iterator[Row]:
     with path.open(encoding=encoding, errors="surrogateescape") as stream:
         head = stream.read(MAX_ROW)
         stream.seek(0)
-        if not _JSON_START.match(head):
+        suffix = path.suffix.lower()
+        if not _JSON_START.match(head) and suffix not in (".json", *_JSON_LINES):
             yield from csv_rows(_lines(stream), schema)
-        elif documents.is_json_lines(head, schema.noun):
+        elif documents.is_json_lines(head, schema.noun, named_so=suffix in _JSON_LINES):
             yield from object_rows(documents.line_values(_lines(stream)), schema)
         else:
             values = documents.document_values(stream, path.stat().st_size, schema.noun)

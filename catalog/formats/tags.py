@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
-from catalog.formats.values import text
+from catalog.formats.values import label, text
 
 MAX_TAG = 500
 MAX_TAGS = 500
@@ -26,7 +26,7 @@ class TagReader:
             cell = text(value, "tags", MAX_TAG * MAX_TAGS)
             value = _COMMA.split(cell) if _COMMA.search(cell) and self._commas_separate else [cell]
         parts = (part for tag in value for part in text(tag, "tags", MAX_TAG * MAX_TAGS).split("|"))
-        tags = tuple(dict.fromkeys(filter(None, (text(part, "a tag", MAX_TAG) for part in parts))))
+        tags = tuple(dict.fromkeys(filter(None, (label(part, "a tag", MAX_TAG) for part in parts))))
         if len(tags) > MAX_TAGS:
             raise ValueError(f"there are more than {MAX_TAGS} tags")
         return tags

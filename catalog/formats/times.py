@@ -20,7 +20,11 @@ _NUMBER = re.compile(r"-?\d+([.,]\d+|(\.\d+)?[eE]\+?\d+)?")
 _GROUPED_NUMBER = re.compile(r"\d{1,3}([,.' \xa0\u202f])\d{3}(\1\d{3}){2,}")
 _COMPACT_DATE = re.compile(r"(19|20)\d{6}(\d{6})?")
 _SHORT_DATE = re.compile(r"(?<![\d:./+-])(\d\d?) ?([./-]) ?(\d\d?) ?\2 ?(\d{4}|\d\d)(?!\d)\.?")
-_YEAR_FIRST_OR_NAMED = re.compile(r"^\d{4}\D|(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)")
+_DOTTED_CLOCK = re.compile(r"(?<=[ T])\d\d?\.\d\d(\.\d\d)?(?![\d.])")
+# Only with a year and then a month, or a month's name, does dateutil have no order to guess.
+_YEAR_FIRST_OR_NAMED = re.compile(
+    r"^\d{4}\D+(0?[1-9]|1[0-2])(?!\d)|(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+)
 # dateutil reads "GMT+2" the POSIX way, as two hours behind. Browsers add "(Zone Name)".
 _ZONE_NOISE = re.compile(r"(GMT|UTC)(?=[+-]\d)|(?<=[+-]\d{4}) \(.*\)")
 _ZONE_HOURS = {"UTC": 0, "GMT": 0, "Z": 0, "CET": 1, "CEST": 2, "EST": -5, "EDT": -4}
@@ -71,7 +75,7 @@ class TimeReader:
 
     def _read(self, value: object) -> datetime:
         if isinstance(value, str) and len(value := value.strip()) <= MAX_SPELLING:
-            if value[4:5] == "-":
+            if value[4:5] == "-" and value[13:14] != ".":
                 try:
                     return datetime.fromisoformat(value)
                 except ValueError:
@@ -95,6 +99,7 @@ class TimeReader:
                 f"{self._iso_date(short)} {value[: short.start()]}{value[short.end() :]}".strip()
             )
             value = " ".join(value.split())
+        value = _DOTTED_CLOCK.sub(lambda clock: clock[0].replace(".", ":"), value)
         try:
             return datetime.fromisoformat(value)
         except ValueError:

@@ -14,7 +14,8 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+\d\d")
 
 _short = reprlib.Repr()
-_short.maxstring = 60
+_short.maxstring = _short.maxother = 60
+_short.maxlevel = 2
 
 
 def shown(value: object) -> str:
@@ -32,8 +33,16 @@ def text(value: object, column: str, limit: int) -> str:
     if "\0" in value:
         raise ValueError(f"{column} contains a NUL character")
     if not value.isascii() and _SURROGATE.search(value):
-        raise ValueError(f"{column} {shown(value)} is not valid Unicode; save it as UTF-8")
+        raise ValueError(
+            f"{column} {shown(value)} has an encoding other than UTF-8; "
+            'in a spreadsheet, save as "CSV UTF-8" or XLSX'
+        )
     return value
+
+
+def label(value: object, column: str, limit: int) -> str:
+    """A category or tag, with plain single spaces so that look-alikes are one label."""
+    return " ".join(text(value, column, limit).split())
 
 
 def _spell(value: object, column: str) -> str:

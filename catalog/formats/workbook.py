@@ -9,15 +9,18 @@ from typing import BinaryIO
 from zipfile import ZipFile
 
 import openpyxl
+from openpyxl.reader.excel import ExcelReader
+from openpyxl.utils.escape import unescape
 
 from catalog.formats.columns import HEADER_SEARCH_ROWS, Row, Schema
 from catalog.formats.records import FormatError, RowError
 
-MAX_UNPACKED = 500_000_000  # bytes
+MAX_UNPACKED = 300_000_000  # bytes
 MAX_PACKING_RATIO = 100  # real workbooks unpack to 5-20 times their size
 ALWAYS_ALLOWED = 5_000_000
 MAX_SHEET_ROWS = 1_048_576  # Excel's own
 MAX_COLUMNS = 500
+MAX_SHEETS = 100
 
 # These are about styles and extensions, which we do not read.
 warnings.filterwarnings("ignore", module="openpyxl")
@@ -46,6 +49,12 @@ def _check_size(path: Path) -> None:
 
 
 def _rows(stream: BinaryIO, schema: Schema) -> Iterator[Row]:
+    # Loading scans every sheet, so they are counted first.
+    index = ExcelReader(stream, read_only=True, keep_links=False)
+    index.read_manifest()
+    index.read_workbook()
+    if len(index.parser.sheets) > MAX_SHEETS:
+        raise FormatError(f"The workbook has more than {MAX_SHEETS} sheets.")
     book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
     with closing(book):
         headers = []
@@ -72,5 +81,7 @@ def _rows(stream: BinaryIO, schema: Schema) -> Iterator[Row]:
 
 
 def _value(cell: object) -> object:
+    if isinstance(cell, str):
+        return unescape(cell)  # Excel stores a carriage return as _x000D_
     # A spreadsheet turns the typed word "true" into a boolean.
     return str(cell) if isinstance(cell, bool) else cell
