@@ -25,6 +25,7 @@ class ItemForm(forms.ModelForm):
         super().__init__(*args, **kwargs)
         if "tags" in self.fields:
             self.fields["tags"].delimiter = "|"  # type: ignore[attr-defined]
+            self.fields["tags"].show_hidden_initial = False
 
     def clean_key(self) -> str:
         key: str = self.cleaned_data["key"]

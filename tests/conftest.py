@@ -10,15 +10,17 @@ import pytest
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
+# Done on import, because pytest may load the conftests below before it calls any hook.
+for name in list(os.environ):
+    if name.startswith("SEMFEED_") or name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL"):
+        del os.environ[name]
+HOME = tempfile.mkdtemp(prefix="semfeed-test-")
+os.environ.update(SEMFEED_HOME=HOME, DJANGO_SETTINGS_MODULE="semfeed.settings")
+django.setup()
 
-def pytest_configure(config):
-    for name in list(os.environ):
-        if name.startswith("SEMFEED_") or name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL"):
-            del os.environ[name]
-    home = tempfile.mkdtemp(prefix="semfeed-test-")
-    config.add_cleanup(lambda: shutil.rmtree(home, ignore_errors=True))
-    os.environ.update(SEMFEED_HOME=home, DJANGO_SETTINGS_MODULE="semfeed.settings")
-    django.setup()
+
+def pytest_unconfigure():
+    shutil.rmtree(HOME, ignore_errors=True)
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,62 @@
+"""The pgvector catalog finds what the in-memory one does."""
+
+import numpy as np
+import pytest
+
+from accounts.api_users import find_api_user
+from catalog.models import Item
+from recommender import tallies
+from recommender.engine.candidates import SHUFFLE_RANGE, Named, Nearest, Sample, Top
+from recommender.engine.memory import MemoryCatalog
+from recommender.store.catalog import StoredCatalog, describe
+from recommender.store.histories import load_history, load_log
+from recommender.store.state import load_state
+from tests.web.helpers import add_variations
+
+
+@pytest.fixture
+def catalogs(api):
+    keys = list(Item.objects.order_by("id").values_list("key", flat=True))
+    add_variations(keys * 4, noise=1)
+    rng = np.random.default_rng(0)
+    for user in "abcdef":
+        api.send(user, rng.choice(keys[:60], 25, replace=False).tolist())
+    tallies.update_tallies()
+    state = load_state(find_api_user("a"))
+    memory = MemoryCatalog(describe(Item.objects.values_list("pk", flat=True)), load_log(1000))
+    memory.move_to(np.inf, load_history(state.user_id).items)
+    return StoredCatalog(state.catalog_version, state.user_id), memory
+
+
+def test_exact_lookups_agree(catalogs, settings):
+    settings.EXACT_SEARCH = True
+    stored, memory = catalogs
+    assert stored.category_sizes() == memory.category_sizes()
+    every = list(memory.category_sizes())
+    exclude = memory.items.ids[::7]
+    lookups = [Named(memory.items.ids[:90])]
+    for within in (every, every[:1], every[:2], every[2:], []):
+        lookups.append(Nearest(memory.items.vectors[3], 20, within))
+        for split in (False, True):
+            lookups += [Sample(start, 5, within, split) for start in (9, SHUFFLE_RANGE - 9)]
+            columns = ("published", "popularity", "trend", "incongruity")
+            lookups += [Top(column, 5, within, split) for column in columns]
+    for asked in [*([lookup] for lookup in lookups), lookups]:
+        ours, theirs = stored.search(asked, exclude), memory.search(asked, exclude)
+        assert ours.ids.tolist() == theirs.ids.tolist(), asked
+    np.testing.assert_allclose(ours.trend, theirs.trend)
+    np.testing.assert_array_equal(ours.popularity, theirs.popularity)
+    ours, theirs = (catalog.co_visits(memory.items.ids[:20]) for catalog in catalogs)
+    assert len(ours.others) > 100
+    np.testing.assert_array_equal(ours.others, theirs.others)
+    np.testing.assert_allclose(ours.weights, theirs.weights)
+
+
+def test_the_index_finds_nearly_all_of_the_nearest(catalogs):
+    stored, memory = catalogs
+    exclude = memory.items.ids[::3]
+    found = []
+    for vector in memory.items.vectors[::100]:
+        ours, theirs = (catalog.search([Nearest(vector, 50)], exclude) for catalog in catalogs)
+        found.append(np.isin(theirs.ids, ours.ids).mean())
+    assert np.mean(found) >= 0.95
