@@ -36,7 +36,7 @@ class Blender:
 
     def left(self, novel: bool) -> int:
         """How many good items remain in a list."""
-        return np.count_nonzero((self._held == 0) & (self._pool.novel == novel))
+        return int(np.count_nonzero((self._held == 0) & (self._pool.novel == novel)))
 
     def choose(self, size: int, novel: int) -> tuple[Ints, bool]:
         """The rows of a page, best first, and whether it had to make do with held-back items."""

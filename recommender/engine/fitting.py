@@ -74,7 +74,9 @@ def examples(
 
 def _adjustments(visits: Visits, site: SiteModel, reader: ReaderModel) -> dict[str, Floats]:
     starts = novelty.session_starts(visits)
-    within = np.setdiff1d(np.arange(1, len(visits)), starts)
+    # A feed offers only new items, so going back to an old one is no choice between its lists.
+    firsts = np.unique(visits.items, return_index=True)[1]
+    within = np.setdiff1d(firsts, np.r_[0, starts])
     stride = len(within) // MOST_MOMENTS + 1
     moments = np.r_[starts[-MOST_MOMENTS:], within[::-stride]]
     found = defaultdict(list)

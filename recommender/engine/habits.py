@@ -20,6 +20,7 @@ SHORT_WINDOW = 30
 class Visits:
     """The items that a reader took, oldest first."""
 
+    items: Ints
     times: Floats
     codes: Ints  # categories, numbered from 0 in order of first visit
     incongruity: Floats
@@ -33,7 +34,8 @@ class Visits:
             liked = history.actions == Action.LIKE
             taken |= liked & ~np.isin(history.items, history.items[taken])
         codes, categories = _number(history.categories[taken])
-        return cls(history.times[taken], codes, history.incongruity[taken], categories)
+        items, times = history.items[taken], history.times[taken]
+        return cls(items, times, codes, history.incongruity[taken], categories)
 
     def __len__(self) -> int:
         return len(self.times)
@@ -41,7 +43,7 @@ class Visits:
     def part(self, start: int, stop: int) -> "Visits":
         codes, kept = _number(self.codes[start:stop])
         times, incongruity = self.times[start:stop], self.incongruity[start:stop]
-        return Visits(times, codes, incongruity, self.categories[kept])
+        return Visits(self.items[start:stop], times, codes, incongruity, self.categories[kept])
 
 
 @dataclass(frozen=True, slots=True)

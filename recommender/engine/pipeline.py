@@ -49,7 +49,7 @@ def _pages_from(pool: Pool) -> tuple[list[Page], bool]:
     """The pages, and whether the first had to make do with held-back items."""
     situation = pool.situation
     request, strategy = situation.request, situation.request.strategy
-    preference = strategy.preference(situation)
+    preference = strategy.preference(situation) if strategy.preference else 0.0
     blend = strategy.blend(preference)
     if not len(pool):
         return [Page([], preference, blend, last=True)], False

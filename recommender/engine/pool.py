@@ -63,7 +63,7 @@ class Pool:
     def novel(self) -> Bools:
         """Which list each item is in: N if true, else S."""
         situation = self.situation
-        if not situation.request.strategy.personal:
+        if situation.request.strategy.preference is None:
             return np.zeros(len(self), bool)
         if situation.split_by_category:
             return ~self.familiar & ~self.shunned

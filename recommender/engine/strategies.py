@@ -21,7 +21,7 @@ NEWCOMER_NOISE = 0.7
 class Strategy:
     retrieve: Callable[[Situation, float], list[Lookup]]
     score: Callable[[Pool], Floats]
-    preference: Callable[[Situation], float] = lambda situation: 0.0
+    preference: Callable[[Situation], float] | None = None  # without one, all items are in S
     blend: Callable[[float], float] = lambda preference: preference  # λ
     spread: Callable[[Situation], Spread | None] = lambda situation: None
     order: Literal["rank", "greedy", "max_separation"] = "rank"

@@ -37,11 +37,14 @@ class Moment:
     history: History  # the whole of it so far
     seed: int
 
+    @property
+    def recent(self) -> History:
+        return cut(self.history, slice(-RECENT_EVENTS, None))
+
     def request(
         self, strategy: Strategy, site: SiteModel, reader: ReaderModel | None
     ) -> PageRequest:
-        recent = cut(self.history, slice(-RECENT_EVENTS, None))
-        return PageRequest(strategy, recent, reader, site, self.time, self.seed)
+        return PageRequest(strategy, self.recent, reader, site, self.time, self.seed)
 
 
 class Replay:

@@ -11,14 +11,16 @@ from recommender.evaluation.replay import Replay, cut
 
 
 def watches(replay: Replay, start: float) -> tuple[Ints, Ints]:
-    """Returning readers' watches from `start`: those that open a session, and the rest."""
+    """Returning readers' watches from `start`: those that open a session, and first ones within."""
     log = replay.dataset.log
     events = np.flatnonzero(log.actions == Action.WATCH)
     events = events[np.argsort(log.users[events], kind="stable")]
     gaps, later = np.diff(log.times[events]), events[1:]
     wanted = (np.diff(log.users[events]) == 0) & (log.times[later] >= start) & (gaps > 0)
     opening = gaps > SESSION_GAP
-    return np.sort(later[wanted & opening]), np.sort(later[wanted & ~opening])
+    return np.sort(later[wanted & opening]), np.intersect1d(
+        later[wanted & ~opening], log.first_takes()
+    )
 
 
 def situations(replay: Replay, events: Ints) -> Iterator[tuple[int, History, Visits, Ints]]:

@@ -69,7 +69,7 @@ def train(
     prior = prior.astype(np.float32)
     prior[:, list(blind)] = 0
     first = (prior, rng.normal(0, 0.2, (len(used), units)) * used[:, None], *np.zeros((2, units)))
-    parts = [np.array(part, np.float32) for part in first]
+    parts: list[np.ndarray] = [np.array(part, np.float32) for part in first]
     ranker = Ranker(*parts)
     means, squares = ([np.zeros_like(part) for part in parts] for _ in range(2))
     size = min(BATCH, len(choices))

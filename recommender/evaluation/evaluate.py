@@ -1,0 +1,138 @@
+"""Replaying a log through the pipeline that serves pages, beside its rivals.
+
+report = evaluate(dataset, progress=progress)
+print(report.text())
+report.write_pages(stream)
+path.write_text(html_report.render(report))
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+
+from recommender.engine import novelty
+from recommender.engine.arrays import Floats, Ints
+from recommender.evaluation import report as names
+from recommender.evaluation import sessions, variants
+from recommender.evaluation.baselines import Contender, baselines
+from recommender.evaluation.dataset import Dataset
+from recommender.evaluation.metrics import Bootstrap, adjacent_distance, calibration_curve
+from recommender.evaluation.replay import Progress, Readers, Replay, silent
+from recommender.evaluation.report import Measures, Report
+
+QUERIES = 2500
+
+# Makes contenders from a replay and the start of its test period.
+Rivals = Callable[[Replay, float, Progress], Mapping[str, Contender]]
+
+
+class TooLittleData(ValueError):
+    """The log has nothing to test on."""
+
+
+def evaluate(
+    dataset: Dataset,
+    *,
+    progress: Progress = silent,
+    queries: int = QUERIES,
+    seed: int = 0,
+    rivals: Sequence[Rivals] = (),
+    split: float | None = None,
+) -> Report:
+    """Learn before `split`, by default the start of the last 20% of events, and test after it."""
+    if not len(dataset.log):
+        raise TooLittleData("The log has no events for items of the catalog.")
+    split = dataset.test_start() if split is None else split
+    replay = Replay(dataset)
+    events = replay.draw(replay.queries(split), queries, seed)
+    if not len(events):
+        raise TooLittleData(
+            "In the last 20% of the log, no reader with an earlier event took an item new to them."
+        )
+    models = variants.learn(replay, split, progress)
+    contenders: dict[str, Contender] = {**variants.variants(replay, split, models, progress)}
+    for make in (baselines, *rivals):
+        contenders |= make(replay, split, progress)
+    starts, within = (replay.draw(kind, queries, seed) for kind in sessions.watches(replay, split))
+    return Report(
+        dataset,
+        split,
+        events,
+        *measure_pages(replay, events, contenders, progress),
+        len(starts),
+        *measure_preferences(replay, starts, within, models, progress),
+    )
+
+
+def measure_pages(
+    replay: Replay, events: Ints, contenders: Mapping[str, Contender], progress: Progress
+) -> tuple[dict[str, list[Ints]], Measures, Floats]:
+    """Each contender's pages, their measures, and the novel share of what was taken."""
+    pages: dict[str, list[Ints]] = {name: [] for name in contenders}
+    rows = defaultdict(list)
+    taken_novel = []
+    for moment in replay.moments(events, "Replaying the test period", progress):
+        unfamiliar = variants.unfamiliar_items(replay, moment)
+        taken_novel.append(unfamiliar(np.array([moment.item]))[0])
+        for name, contender in contenders.items():
+            page = contender(moment)
+            pages[name].append(page)
+            distance = adjacent_distance(replay.dataset.vectors[replay.catalog.rows(page)])
+            rows[name].append((moment.item in page, distance, unfamiliar(page).sum(), len(page)))
+
+    bootstrap, novel = Bootstrap(replay.dataset.log.users[events]), np.array(taken_novel)
+    measures = {}
+    for name, found in rows.items():
+        hits, distances, novel_served, sizes = np.array(found, np.float64).T
+        measures[name] = {
+            names.HIT: bootstrap.mean(hits),
+            names.NOVEL_HIT: bootstrap.mean(hits, novel),
+            names.DISTANCE: bootstrap.mean(distances, sizes > 1),
+            names.COVERAGE: bootstrap.coverage(pages[name], len(replay.dataset.ids)),
+            names.NOVEL_SHARE: bootstrap.mean(novel_served / np.maximum(sizes, 1), sizes > 0),
+        }
+    return pages, measures, bootstrap.mean(novel)
+
+
+def measure_preferences(
+    replay: Replay, starts: Ints, within: Ints, models: Mapping[str, Readers], progress: Progress
+) -> tuple[Measures, dict[str, Floats]]:
+    """How well each model foretold the novel share, and its calibration at a session's start."""
+    columns = [
+        f"{strategy}, {name}".removesuffix(", full")
+        for name in models
+        for strategy in ("adaptive", "paper")
+    ]
+    measures: Measures = {column: {} for column in sorted(columns)}
+    curves = {}
+    for opening, events in ((True, starts), (False, within)):
+        found = _predictions(replay, events, models, progress).reshape(-1, 2 + len(columns))
+        bootstrap, actual = Bootstrap(found[:, 0].astype(np.int64)), found[:, 1]
+        for column, predicted in zip(columns, found[:, 2:].T, strict=True):
+            fit = bootstrap.r_squared(predicted, actual)
+            if opening:
+                measures[column][names.START_R2] = fit
+                measures[column][names.START_BIAS] = bootstrap.mean(predicted - actual)
+                curves[column] = calibration_curve(predicted, actual)
+            else:
+                measures[column][names.WITHIN_R2] = fit
+    return measures, curves
+
+
+def _predictions(
+    replay: Replay, events: Ints, models: Mapping[str, Readers], progress: Progress
+) -> Floats:
+    """Rows of the user, the share taken, and for each model `adaptive`'s and `paper`'s guess."""
+    rows = []
+    for done, (user, past, visits, place) in enumerate(sessions.situations(replay, events), 1):
+        habits, share = next(novelty.outcomes(visits, place))
+        row = [user, share]
+        for readers in models.values():
+            site, reader = readers.site, readers.of(user, past)
+            boredom = site.adaptive_boredom(habits, reader)
+            row.append(site.adaptive_preference(habits, boredom, reader))
+            row.append(site.paper_preference(habits, reader))
+        rows.append(row)
+        progress("Testing the novelty preference", done, len(events))
+    return np.array(rows)
