@@ -20,7 +20,7 @@ _NUMBER = re.compile(r"-?\d+([.,]\d+|(\.\d+)?[eE]\+?\d+)?")
 _GROUPED_NUMBER = re.compile(r"\d{1,3}([,.' \xa0\u202f])\d{3}(\1\d{3}){2,}")
 _COMPACT_DATE = re.compile(r"(19|20)\d{6}(\d{6})?")
 _SHORT_DATE = re.compile(r"(?<![\d:./+-])(\d\d?) ?([./-]) ?(\d\d?) ?\2 ?(\d{4}|\d\d)(?!\d)\.?")
-_DOTTED_CLOCK = re.compile(r"(?<=[ T])\d\d?\.\d\d(\.\d\d)?(?![\d.])")
+_CLOCK = re.compile(r"(?<=[ T])(\d\d?)[:.](\d\d)(?:[:.](\d\d))?(?![\d:.])(?:\s?([AP])M\b)?", re.I)
 # Only with a year and then a month, or a month's name, does dateutil have no order to guess.
 _YEAR_FIRST_OR_NAMED = re.compile(
     r"^\d{4}\D+(0?[1-9]|1[0-2])(?!\d)|(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
@@ -99,7 +99,7 @@ class TimeReader:
                 f"{self._iso_date(short)} {value[: short.start()]}{value[short.end() :]}".strip()
             )
             value = " ".join(value.split())
-        value = _DOTTED_CLOCK.sub(lambda clock: clock[0].replace(".", ":"), value)
+        value = _CLOCK.sub(_iso_clock, value)
         try:
             return datetime.fromisoformat(value)
         except ValueError:
@@ -134,6 +134,16 @@ def _proven_order(short: re.Match[str]) -> str | None:
     if second <= 12 < first <= 31:
         return "dmy"
     return "mdy" if first <= 12 < second <= 31 else None
+
+
+def _iso_clock(clock: re.Match[str]) -> str:
+    """Turns 6:30 PM or 18.30 into 18:30:00, which is read far faster than through dateutil."""
+    hour = int(clock[1])
+    if clock[4]:
+        if hour > 12:
+            raise ValueError
+        hour = hour % 12 + (12 if clock[4] in "Pp" else 0)
+    return f"{hour:02}:{clock[2]}:{clock[3] or '00'}"
 
 
 def _unix(number: float) -> datetime:

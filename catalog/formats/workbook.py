@@ -2,10 +2,11 @@
 
 import warnings
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import chain, islice
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, BinaryIO
+from xml.parsers import expat
 from zipfile import ZipFile
 
 import openpyxl
@@ -21,6 +22,7 @@ ALWAYS_ALLOWED = 5_000_000
 MAX_SHEET_ROWS = 1_048_576  # Excel's own
 MAX_COLUMNS = 500
 MAX_SHEETS = 100
+MAX_DEPTH = 100
 
 # These are about styles and extensions, which we do not read.
 warnings.filterwarnings("ignore", module="openpyxl")
@@ -28,7 +30,11 @@ warnings.filterwarnings("ignore", module="openpyxl")
 
 def workbook_rows(path: Path, schema: Schema) -> Iterator[Row]:
     try:
-        _check_size(path)
+        with ZipFile(path) as archive:
+            _check_size(archive, path.stat().st_size)
+            for part in archive.infolist():
+                with archive.open(part) as markup:
+                    _check_depth(markup)
         with path.open("rb") as stream:
             yield from _rows(stream, schema)
     except FormatError:
@@ -37,15 +43,30 @@ def workbook_rows(path: Path, schema: Schema) -> Iterator[Row]:
         raise FormatError(f"The file is not a readable XLSX workbook ({error}).") from error
 
 
-def _check_size(path: Path) -> None:
-    with ZipFile(path) as archive:
-        unpacked = sum(part.file_size for part in archive.infolist())
-    limit = min(MAX_UNPACKED, max(ALWAYS_ALLOWED, MAX_PACKING_RATIO * path.stat().st_size))
+def _check_size(archive: ZipFile, packed: int) -> None:
+    unpacked = sum(part.file_size for part in archive.infolist())
+    limit = min(MAX_UNPACKED, max(ALWAYS_ALLOWED, MAX_PACKING_RATIO * packed))
     if unpacked > limit:
         raise FormatError(
             f"The workbook unpacks to {unpacked:,} bytes; the limit for one of its size is "
             f"{limit:,}. Save it as CSV."
         )
+
+
+def _check_depth(markup: IO[bytes]) -> None:
+    """openpyxl holds every open element in memory, however deep."""
+    open_elements: list[str] = []
+
+    def enter(name: str, _attributes: object) -> None:
+        open_elements.append(name)
+        if len(open_elements) > MAX_DEPTH:
+            raise FormatError(f"The workbook's XML is nested more than {MAX_DEPTH} deep.")
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = enter
+    parser.EndElementHandler = lambda _name: open_elements.pop()
+    with suppress(expat.ExpatError):  # a picture, or damage that openpyxl will report
+        parser.ParseFile(markup)
 
 
 def _rows(stream: BinaryIO, schema: Schema) -> Iterator[Row]:

@@ -66,6 +66,10 @@ def test_refused_times(value, cause):
         read(value)
 
 
+def test_midnight_and_noon():
+    assert [read(f"3/25/2024 12:05 {half}").hour for half in ("AM", "pm")] == [0, 12]
+
+
 def test_the_rest_of_the_column_settles_the_date_order():
     assert read("01/02/2024", ["25/02/2024"]).month == 2
     assert read("01/02/2024", ["02/25/2024"]).month == 1

@@ -48,11 +48,14 @@ def test_a_second_sheet_of_items_is_not_dropped_in_silence(workbook):
     assert item.title == "a"
 
 
-def test_a_zip_bomb_is_refused(workbook):
+@pytest.mark.parametrize(
+    ("unit", "count", "cause"), [(b" ", 20_000_000, "unpacks to"), (b"<a>", 101, "nested")]
+)
+def test_bombs_are_refused(workbook, unit, count, cause):
     path = workbook(items=[["title"], ["a"]])
     with ZipFile(path, "a", ZIP_DEFLATED) as archive:
-        archive.writestr("xl/padding.xml", b" " * 20_000_000)
-    with pytest.raises(FormatError, match="unpacks to"):
+        archive.writestr("xl/padding.xml", unit * count)
+    with pytest.raises(FormatError, match=cause):
         list(read_items(path))
 
 
