@@ -1,0 +1,91 @@
+"""The scratch site's catalog and readers."""
+
+import time
+from pathlib import Path
+
+import numpy as np
+from django.db import connection
+
+from catalog import embed, ingest
+from catalog.events import add_events
+from catalog.formats.events import parse_events
+from catalog.formats.items import read_items
+from catalog.models import Embedding, Item
+from catalog.outcome import Outcome
+from catalog.sample import load_sample
+from recommender import indexing, tallies
+from recommender.store.catalog import describe
+from recommender.store.packing import vector_text
+
+# A copy's cosine to its original is about 0.7, as between articles on one subject.
+NOISE = 1.0
+
+
+def fill_catalog(file: Path | None, size: int) -> None:
+    """The file's items or else the sample's, topped up with perturbed copies of their vectors."""
+    if file:
+        ingest.upsert_items(read_items(file), Outcome())
+    else:
+        load_sample()
+    indexing.embed_waiting()
+    real = describe(list(Item.objects.values_list("pk", flat=True)))
+    if size > len(real.ids):
+        _add_copies(real.ids, real.vectors, size - len(real.ids))
+
+
+def add_readers(prefix: str, readers: int, events: int) -> list[str]:
+    """Simulated readers, who take runs of items from a few favourite categories."""
+    rng = np.random.default_rng(events)
+    by_category: dict[int, list[str]] = {}
+    for key, category in Item.objects.values_list("key", "category"):
+        by_category.setdefault(category, []).append(key)
+    shelves = list(by_category.values())
+    names = [f"{prefix}-{number}" for number in range(readers)]
+    for name in names:
+        liking = rng.dirichlet(np.full(len(shelves), 0.3))
+        visited = rng.choice(len(shelves), events, p=liking).repeat(5)[:events]
+        gaps = np.where(rng.random(events) < 0.1, 36_000, 120) * rng.lognormal(size=events)
+        times = time.time() - np.cumsum(gaps * min(1, 5000 / events))[::-1]
+        keys = [shelves[shelf][rng.integers(len(shelves[shelf]))] for shelf in visited]
+        rows = [
+            {"user": name, "item": key, "timestamp": moment}
+            for key, moment in zip(keys, times.tolist(), strict=True)
+        ]
+        add_events(parse_events(rows, time.time()), Outcome())
+    return names
+
+
+def settle() -> None:
+    """What workers and autovacuum would have done on a running site."""
+    tallies.update_tallies()
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM ANALYZE")
+
+
+def _add_copies(ids: np.ndarray, vectors: np.ndarray, count: int) -> None:
+    rng = np.random.default_rng(0)
+    columns = "title, description, category_id, tags, url, thumbnail, incongruity, surprise"
+    [index] = Embedding._meta.indexes
+    with connection.schema_editor() as schema, connection.cursor() as cursor:
+        schema.remove_index(Embedding, index)  # building it afterwards is many times faster
+        rows = np.arange(count) % len(ids)
+        cursor.execute(
+            f"""INSERT INTO catalog_item (key, {columns}, hidden, removed, embedded,
+                                          needs_embedding, embedding_error, popularity, trend)
+                SELECT 'copy-' || place, {columns}, false, false, true, false, '', 0, trend
+                FROM unnest(%s::int8[]) WITH ORDINALITY AS copy (id, place)
+                JOIN catalog_item USING (id) ORDER BY place RETURNING id""",
+            [ids[rows].tolist()],
+        )
+        copies = [pk for (pk,) in cursor.fetchall()]
+        with cursor.copy("COPY catalog_embedding (item_id, vector, model) FROM STDIN") as copy:
+            for pk, row in zip(copies, rows, strict=True):
+                vector = vectors[row] + rng.normal(
+                    0, NOISE / embed.DIMENSIONS**0.5, embed.DIMENSIONS
+                )
+                unit = (vector / np.linalg.norm(vector)).astype(np.float32)
+                copy.write_row((pk, vector_text(unit), embed.MODEL))
+        cursor.execute(
+            "SET CONSTRAINTS ALL IMMEDIATE; UPDATE catalog_catalogversion SET token = gen_random_uuid()"
+        )
+        schema.add_index(Embedding, index)
