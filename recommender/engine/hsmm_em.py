@@ -16,6 +16,9 @@ from recommender.engine.hsmm_stays import stay_log_likelihood, stay_table, updat
 # Without any prior, a state whose gaps are all censored drifts to an endless median.
 LEAST_STRENGTH = 0.5
 
+# A shorter history is held to the same gain in all: finer steps are far inside its noise.
+SHORT_HISTORY = 2000
+
 # Two log gaps this many scales either side of a location fit exactly that location and scale:
 # it solves x tanh(x / 2) = 1.
 _SPREAD = 1.5434046384182085
@@ -36,7 +39,7 @@ class _Prior:
         self.complete = np.ones(4)
         self.weights = np.array([[0.5, 0.5, 0, 0], [0, 0, 0.5, 0.5]]) * strength
         self.stays = centre.stays * strength
-        self.first_bored = min(max(centre.initial_bored, 1e-6), 1 - 1e-6) * strength
+        self.initial_bored = centre.initial_bored
 
     def expect(self, initial_bored: float, states: Floats) -> tuple[float, Floats]:
         """The log prior, up to a constant, and the made-up gaps' part in the M-step."""
@@ -44,8 +47,7 @@ class _Prior:
         score = (
             np.vdot(self.weights, np.log(likelihoods))
             + stay_log_likelihood(states, self.stays)
-            + self.first_bored * math.log(initial_bored)
-            + (self.strength - self.first_bored) * math.log1p(-initial_bored)
+            + self.strength * _coin(self.initial_bored, initial_bored)
         )
         return float(score), gap_sums(self.logs, self.complete, curvatures, self.weights)
 
@@ -76,7 +78,7 @@ def fit(
     gaps = split_gaps(times, categories, now, censor_after)
     belief = _Prior(prior or DEFAULT, max(prior_strength if prior else 0, LEAST_STRENGTH))
     start = start or prior or _first_guess(gaps)
-    initial_bored = min(max(float(start.initial_bored), 1e-12), 1 - 1e-12)
+    initial_bored = _inside(start.initial_bored)
     states = start.states.copy()
     objective: list[float] = []
     for _ in range(iterations):
@@ -85,18 +87,29 @@ def fit(
         score, _, trace = forward(initial_bored, stays, likelihoods, gaps.bounds)
         prior_score, prior_sums = belief.expect(initial_bored, states)
         objective.append(score + prior_score)
-        gain = objective[-1] - objective[-2] if len(objective) > 1 else math.inf
-        if tolerance and gain < tolerance * max(len(gaps.logs), 1):
-            break
         posterior, counts, first_bored = backward(stays, trace, gaps.bounds)
-        update_gaps(states, gap_sums(gaps.logs, gaps.complete, curvatures, posterior) + prior_sums)
-        update_stays(states, counts + belief.stays)
-        sequences = len(gaps.bounds) - 1
-        initial_bored = (first_bored + belief.first_bored) / (sequences + belief.strength)
+        sums = gap_sums(gaps.logs, gaps.complete, curvatures, posterior) + prior_sums
+        gain = update_gaps(states, sums) + update_stays(states, counts + belief.stays)
+        sequences = len(gaps.bounds) - 1 + belief.strength
+        share = _inside((first_bored + belief.strength * belief.initial_bored) / sequences)
+        gain += sequences * (_coin(share, share) - _coin(share, initial_bored))
+        initial_bored = share
+        # Judging by the M-step's own gain lets a warm start finish in one pass.
+        if tolerance and gain < tolerance * max(len(gaps.logs), SHORT_HISTORY):
+            break
     sensitized, bored = (State(*row) for row in states.tolist())
     if sensitized.location > bored.location:
         return Fit(Parameters(1 - initial_bored, bored, sensitized), objective)
     return Fit(Parameters(initial_bored, sensitized, bored), objective)
+
+
+def _inside(probability: float) -> float:
+    return min(max(float(probability), 1e-9), 1 - 1e-9)
+
+
+def _coin(share: float, probability: float) -> float:
+    """The log-likelihood, for each toss, of a coin that came up in this `share` of them."""
+    return share * math.log(probability) + (1 - share) * math.log1p(-probability)
 
 
 def _first_guess(gaps: Gaps) -> Parameters:

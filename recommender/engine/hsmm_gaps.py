@@ -73,13 +73,14 @@ def gap_sums(logs: Floats, complete: Floats, curvatures: Floats, weights: Floats
 
 
 @simd_kernel
-def update_gaps(states: Floats, sums: Floats) -> None:
-    """The M-step, in place.
+def update_gaps(states: Floats, sums: Floats) -> float:
+    """The M-step, in place. Returns the least that it gains in log-likelihood.
 
     Density and survival both hold -log cosh(z / 2), which lies above a parabola in z that touches
     it at the current parameters (Jaakkola and Jordan's bound). That bound's maximum has a closed
     form, so the step needs no line search and cannot lose likelihood.
     """
+    gain = 0.0
     for state in range(2):
         observed, censored, censored_logs, mass, first, second = sums[state]
         mean = first / mass
@@ -87,9 +88,16 @@ def update_gaps(states: Floats, sums: Floats) -> None:
         pull = (censored_logs - censored * mean) / 2
         steepness = (math.sqrt(pull * pull + 4 * spread * observed) - pull) / (2 * spread)
         scale = min(max(1 / steepness, SCALES[0]), SCALES[1])
-        location = mean + scale * censored / (2 * mass)
-        if LOCATIONS[0] <= location <= LOCATIONS[1]:
+        location = min(max(mean + scale * censored / (2 * mass), LOCATIONS[0]), LOCATIONS[1])
+        change = 0.0
+        for sign, middle, width in ((1, location, scale), (-1, states[state, 0], states[state, 1])):
+            squares = (spread + mass * (mean - middle) ** 2) / width**2
+            beyond = (censored_logs - censored * middle) / width
+            change -= sign * (observed * math.log(width) + (squares + beyond) / 2)
+        if change > 0:
             states[state, 0], states[state, 1] = location, scale
+            gain += change
+    return gain
 
 
 @simd_kernel

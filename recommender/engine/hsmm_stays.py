@@ -98,9 +98,10 @@ def _newton_step(counts: Floats, row: Floats, shape: float, rate: float) -> tupl
 
 
 @kernel
-def update_stays(states: Floats, counts: Floats) -> None:
-    """The M-step, in place: Newton steps on a concave function, halved until they gain."""
+def update_stays(states: Floats, counts: Floats) -> float:
+    """The M-step, in place, and its gain: Newton steps on a concave function, halved as needed."""
     row = np.empty(HEAD + 2)
+    before = stay_log_likelihood(states, counts)
     for state in range(2):
         shape, rate = states[state, 2], 1 / states[state, 3]
         score = _score(counts[state], row, shape, rate)
@@ -117,3 +118,4 @@ def update_stays(states: Floats, counts: Floats) -> None:
                 break
         states[state, 2] = min(max(shape, SHAPES[0]), SHAPES[1])
         states[state, 3] = min(max(1 / rate, STAY_SCALES[0]), STAY_SCALES[1])
+    return stay_log_likelihood(states, counts) - before

@@ -7,15 +7,32 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from recommender.engine.arrays import Floats, Ints, Vectors
-from recommender.engine.ordering_paths import all_finite, best_greedy, exact_path, orient
-from recommender.engine.ordering_tours import improve, level, tour_weights
+from recommender.engine.ordering_paths import (
+    EXACT_UP_TO,
+    all_finite,
+    best_greedy,
+    exact_path,
+    longer_way,
+    orient,
+)
+from recommender.engine.ordering_search import improve
+from recommender.engine.ordering_tours import (
+    first_tour,
+    heaviest_edges,
+    level,
+    open_tour,
+    tour_weights,
+)
 
-EXACT_UP_TO = 12
+NEIGHBOURS = 6  # that each move may try
+WIDE_NEIGHBOURS = 48
+PROVEN_WITHIN = 0.002  # of the range of the distances, for each item
 
 
 def greedy(distances: ArrayLike) -> Ints:
     """Algorithm 1: from each start take the farthest unused item, and keep the longest path."""
-    return best_greedy(_square(distances))
+    matrix = _square(distances)
+    return best_greedy(matrix, matrix, np.inf)
 
 
 def max_separation(distances: ArrayLike, seam: ArrayLike | None = None) -> Ints:
@@ -59,12 +76,19 @@ def path_length(distances: ArrayLike, order: ArrayLike) -> float:
 
 
 def _search(matrix: Floats, entry: Floats) -> Ints:
-    weights = tour_weights(matrix, entry)
-    level(weights, 8)
-    order = improve(weights, 6, len(matrix))
-    rival = best_greedy(matrix)
-    paths = [order, order[::-1], rival, rival[::-1]]
-    return max(paths, key=lambda path: entry[path[0]] + path_length(matrix, path)).copy()
+    count = len(matrix)
+    weights, skew = tour_weights(matrix, entry)
+    ceiling = level(weights)
+    tour = first_tour(weights)
+    kicks = min(max(20, count**2 // 150), 4 * count)  # about as long as the levelling takes
+    weight = improve(weights, heaviest_edges(weights, NEIGHBOURS), tour, kicks)
+    if ceiling - weight > PROVEN_WITHIN * count:
+        # Rare, and mostly among copies of a few items, where the best edges all lead one way.
+        neighbours = heaviest_edges(weights, min(count, WIDE_NEIGHBOURS))
+        weight = improve(weights, neighbours, tour, count)
+    # Algorithm 1 is cubic, but most of its starts are soon too far below the ceiling to win.
+    rival = best_greedy(matrix, weights, ceiling - weight + 2 * count * (skew + 1e-9))
+    return max(open_tour(tour), rival, key=lambda order: longer_way(matrix, entry, order))
 
 
 def _square(distances: ArrayLike) -> Floats:

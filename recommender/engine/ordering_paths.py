@@ -1,9 +1,14 @@
 """Compiled builders of long paths: Algorithm 1, and the exact dynamic programme."""
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from recommender.engine.arrays import Floats, Ints
 from recommender.engine.compiled import kernel
+from recommender.engine.lanes import larger, load, plus, repeat, store
+
+EXACT_UP_TO = 12
+LANES = 16  # one for each item; a power of two compiles to much faster code
 
 
 @kernel
@@ -16,17 +21,20 @@ def all_finite(matrix: Floats) -> bool:
 
 
 @kernel
-def best_greedy(distances: Floats) -> Ints:
-    """Algorithm 1. Ties go to the lower index, and to the earlier start."""
+def best_greedy(distances: Floats, weights: Floats, allowance: float) -> Ints:
+    """Algorithm 1. Ties go to the lower index, and to the earlier start.
+
+    A start is given up once the negative `weights` on its path pass `allowance`. If all are, the
+    answer is the items as they came.
+    """
     count = len(distances)
-    best = np.empty(count, np.int64)
+    best = np.arange(count)
     path = np.empty(count, np.int64)
     longest = -np.inf
     for start in range(count):
         for place in range(count):
             path[place] = place
-        length = 0.0
-        chosen = start
+        length, left, chosen = 0.0, allowance, start
         for place in range(count):
             # The unused items stay behind the path, in rising order.
             item = path[chosen]
@@ -39,7 +47,10 @@ def best_greedy(distances: Floats) -> Ints:
                     farthest, chosen = distances[item, path[later]], later
             if place + 1 < count:
                 length += farthest
-        if start == 0 or length > longest:
+                left += min(weights[item, path[chosen]], 0.0)
+                if left < 0:
+                    break
+        if length > longest and not left < 0:
             longest = length
             best, path = path, best
     return best
@@ -47,21 +58,31 @@ def best_greedy(distances: Floats) -> Ints:
 
 @kernel
 def exact_path(distances: Floats, entry: Floats) -> Ints:
-    """Held-Karp: the longest path, counting `entry[first item]`."""
+    """Held-Karp: the longest path, counting `entry[first item]`, of at most LANES items."""
     count = len(distances)
     everything = (1 << count) - 1
-    # reach[used, item]: the longest path through the set `used` that then steps to `item`.
-    reach = np.empty((everything + 1, count))
+    steps = np.zeros((count + 1, LANES))
     for item in range(count):
-        reach[0, item] = entry[item]
-    for used in range(1, everything):
-        for item in range(count):
-            reach[used, item] = -np.inf
+        steps[count, item] = entry[item]
         for last in range(count):
-            if used >> last & 1:
-                length = reach[used ^ (1 << last), last]
-                for item in range(count):
-                    reach[used, item] = max(reach[used, item], length + distances[last, item])
+            steps[last, item] = distances[last, item]
+    # reach[used, item]: the longest path through the set `used` that then steps to `item`.
+    reach = np.empty((everything + 1, LANES))
+    store(reach, 0, load(steps, count, LANES))
+    # Sets of one size go together, so that the processor can predict the innermost loop.
+    for size in range(1, count):
+        used = (1 << size) - 1
+        while used < everything:
+            lengths = repeat(-np.inf, LANES)
+            members = used
+            for _ in range(size):
+                last = trailing_zeros(members)
+                members &= members - 1
+                so_far = repeat(reach[np.uint64(used ^ (1 << last)), np.uint64(last)], LANES)
+                lengths = larger(plus(so_far, load(steps, last, LANES)), lengths)
+            store(reach, used, lengths)
+            carried = used + (used & -used)  # Gosper's step to the next set of this size
+            used = carried | (used ^ carried) >> (trailing_zeros(used) + 2)
     order = np.empty(count, np.int64)
     used = everything
     for place in range(count - 1, -1, -1):
@@ -78,15 +99,30 @@ def exact_path(distances: Floats, entry: Floats) -> Ints:
 
 
 @kernel
+def longer_way(distances: Floats, entry: Floats, order: Ints) -> float:
+    """Turn `order` in place if that is longer, and return its length, counting `entry`."""
+    forward, backward = entry[order[0]], entry[order[-1]]
+    for place in range(1, len(order)):
+        forward += distances[order[place - 1], order[place]]
+        backward += distances[order[place], order[place - 1]]
+    if backward > forward:
+        _turn(order)
+    return max(forward, backward)
+
+
+@kernel
+def _turn(order: Ints) -> None:
+    for place in range(len(order) // 2):
+        order[place], order[-1 - place] = order[-1 - place], order[place]
+
+
+@kernel
 def orient(distances: Floats, order: Ints) -> None:
     """Turn `order` in place to start at its lower end, unless that way is shorter."""
-    count = len(order)
-    loss = size = 0.0
-    for place in range(1, count):
-        forward = distances[order[place - 1], order[place]]
-        loss += forward - distances[order[place], order[place - 1]]
-        size += abs(forward)
-    # A matrix made in float32 is symmetric only up to its rounding.
-    if count > 1 and order[0] > order[-1] and loss <= 1e-7 * size:
-        for place in range(count // 2):
-            order[place], order[-1 - place] = order[-1 - place], order[place]
+    loss = 0.0
+    for place in range(1, len(order)):
+        loss += (
+            distances[order[place - 1], order[place]] - distances[order[place], order[place - 1]]
+        )
+    if len(order) > 1 and order[0] > order[-1] and loss <= 0:
+        _turn(order)

@@ -1,67 +1,155 @@
-"""Compiled local search for a long path, which it treats as a closed tour.
+"""Turn the search for a long path into one for a heavy closed tour.
 
-Two extra nodes, tied together, close the path: one stands before the first item and carries the
-seam, and the other stands after the last.
+Two extra nodes, tied together, close the path. With k items, node k stands before the first and
+carries the seam, and node k + 1 stands after the last.
 """
 
+import math
+
 import numpy as np
+from numpy.typing import NDArray
 
 from recommender.engine.arrays import Floats, Ints
-from recommender.engine.compiled import kernel
+from recommender.engine.compiled import kernel, simd_kernel
 
-LEAST_GAIN = 1e-10
+FIRST_SHARPNESS = 4.0
+STAGES = 7
+SWEEPS = 3
+NODE_BITS = (1 << 24) - 1
 
 
 @kernel
-def tour_weights(distances: Floats, entry: Floats) -> Floats:
+def tour_weights(distances: Floats, entry: Floats) -> tuple[Floats, float]:
+    """Symmetric weights scaled to [0, 1], and the most that symmetry moved any of them."""
     count = len(distances)
-    largest = 1e-300
-    for i in range(count):
-        largest = max(largest, abs(entry[i]))
-        for j in range(i):
-            largest = max(largest, abs(distances[i, j]), abs(distances[j, i]))
     weights = np.zeros((count + 2, count + 2))
+    # Everything is halved first, so that no sum can overflow.
+    low, high, skew = np.inf, -np.inf, 0.0
+    low_entry, high_entry = np.inf, -np.inf
     for i in range(count):
-        weights[count, i] = weights[i, count] = entry[i] / largest
+        low_entry, high_entry = min(low_entry, entry[i] / 2), max(high_entry, entry[i] / 2)
         for j in range(i):
-            weights[i, j] = weights[j, i] = (distances[i, j] + distances[j, i]) * (0.5 / largest)
-    weights[count, count + 1] = weights[count + 1, count] = 4.0 * count
+            there, back = distances[i, j] / 4, distances[j, i] / 4
+            weights[i, j] = there + back
+            low, high = min(low, there + back), max(high, there + back)
+            skew = max(skew, abs(there - back))
+    unit = 1 / max(high - low, high_entry - low_entry, 1e-300)
+    for i in range(count):
+        weights[count, i] = weights[i, count] = (entry[i] / 2 - low_entry) * unit
+        for j in range(i):
+            weights[i, j] = weights[j, i] = (weights[i, j] - low) * unit
+    weights[count, count + 1] = weights[count + 1, count] = 2.0 * count  # never worth cutting
     for i in range(count + 2):
         weights[i, i] = -np.inf
-    return weights
+    return weights, skew * unit
 
 
-@kernel
-def level(weights: Floats, sweeps: int) -> None:
-    size = len(weights)
-    price = np.zeros(size)
-    for _ in range(sweeps):
+def level(weights: Floats) -> float:
+    """Charge each node a price on all its edges, in place, so that about two stay positive.
+
+    An outlier is the farthest item from nearly all others, yet only two can stand beside it. Every
+    tour pays each price twice, so the best tour stays the best, but now a node's heaviest edges
+    are its likely neighbours. Returns the sum of the positive edges, which no tour can pass.
+    """
+    exponents = np.multiply(weights, FIRST_SHARPNESS, dtype=np.float32)
+    exponents[-1, -2] = exponents[-2, -1] = -np.inf  # the tie is taken for granted
+    odds = np.exp(exponents)
+    return _charge(weights, _prices(odds, FIRST_SHARPNESS))
+
+
+@simd_kernel
+def _prices(odds: NDArray[np.float32], sharpness: float) -> Floats:
+    """Rescale each node's odds until it expects two edges, square all odds, and repeat.
+
+    Soft choices first let whole clusters settle their prices, where sharp ones would get stuck.
+    """
+    size = len(odds)
+    prices = np.zeros(size)
+    scales = np.empty(size, np.float32)
+    one, least, most = np.float32(1), np.float32(1e-12), np.float32(1e12)
+    for _ in range(STAGES):
+        scales[:] = one
+        for sweep in range(SWEEPS):
+            for i in range(size):
+                edges, own = least, scales[i]
+                for j in range(size):
+                    scaled = odds[i, j] * scales[j] * own
+                    edges += scaled / (one + scaled)
+                # Overshooting, once the ratio is near 1, saves sweeps.
+                ratio = np.float32(2 if i < size - 2 else 1) / edges
+                ratio *= np.sqrt(ratio) if sweep else one
+                scales[i] = min(max(own * ratio, least), np.float32(1e6))
         for i in range(size):
-            first = second = third = -np.inf
+            own = scales[i]
+            prices[i] -= math.log(own) / sharpness
             for j in range(size):
-                value = weights[i, j] - price[j]
-                third = max(third, min(second, value))
-                second = max(second, min(first, value))
-                first = max(first, value)
-            price[i] = (second + third) / 2
-    for i in range(size):
-        for j in range(size):
-            weights[i, j] -= price[i] + price[j]
+                scaled = max(odds[i, j] * scales[j] * own, np.float32(1e-8))
+                odds[i, j] = min(scaled * scaled, most)
+            odds[i, i] = 0
+        odds[-1, -2] = odds[-2, -1] = 0
+        sharpness *= 2
+    return prices
 
 
 @kernel
-def improve(weights: Floats, width: int, kicks: int) -> Ints:
+def _charge(weights: Floats, prices: Floats) -> float:
+    ceiling = 0.0
+    for i in range(len(weights)):
+        for j in range(len(weights)):
+            weights[i, j] -= prices[i] + prices[j]
+        for j in range(i):
+            ceiling += max(weights[i, j], 0.0)
+    return ceiling
+
+
+@kernel
+def heaviest_edges(weights: Floats, width: int) -> Ints:
+    """(nodes, width): each node's best neighbours, best first."""
     size = len(weights)
-    tour = np.arange(-1, size - 1)
-    tour[0], tour[-1] = size - 2, size - 1
-    better = True
-    while better:
-        better = False
-        for i in range(size - 3):
-            for j in range(i + 2, size - 1):
-                a, b, c, d = tour[i], tour[i + 1], tour[j], tour[j + 1]
-                if weights[a, c] + weights[b, d] - weights[a, b] - weights[c, d] > LEAST_GAIN:
-                    for n in range((j - i) // 2):
-                        tour[i + 1 + n], tour[j - n] = tour[j - n], tour[i + 1 + n]
-                    better = True
-    return tour[1:-1]
+    neighbours = np.empty((size, width), np.int64)
+    keys = np.empty(size, np.int64)
+    for i in range(size):
+        # A key is a rounded weight and then a node. Near-ties fall differently in each row, or
+        # copies of one item would all list the same neighbours.
+        shuffle = i * 40503 & NODE_BITS
+        for j in range(size):
+            keys[j] = np.int64((max(weights[i, j], -64.0) + 64) * 2048) << 24 | j ^ shuffle
+        keys[i] = 0
+        taken = 1 << 62
+        for rank in range(width):
+            best = 0
+            for j in range(size):
+                best = max(best, keys[j] if keys[j] < taken else 0)
+            neighbours[i, rank], taken = best & NODE_BITS ^ shuffle, best
+    return neighbours
+
+
+@kernel
+def first_tour(weights: Floats) -> Ints:
+    """From the tie, always follow the heaviest edge to a new node."""
+    size = len(weights)
+    tour = np.empty(size, np.int64)
+    tour[0], tour[1] = size - 1, size - 2
+    for place in range(2, size):
+        tour[place] = place - 2
+    for place in range(2, size):
+        chosen, heaviest = place, -np.inf
+        for later in range(place, size):
+            if weights[tour[place - 1], tour[later]] > heaviest:
+                chosen, heaviest = later, weights[tour[place - 1], tour[later]]
+        tour[place], tour[chosen] = tour[chosen], tour[place]
+    return tour
+
+
+@kernel
+def open_tour(tour: Ints) -> Ints:
+    """The items of a tour, from the seam onwards."""
+    size = len(tour)
+    start = 0
+    while tour[start] != size - 2:
+        start += 1
+    step = 1 if tour[start - 1] == size - 1 else -1
+    path = np.empty(size - 2, np.int64)
+    for place in range(size - 2):
+        path[place] = tour[(start + step * (place + 1)) % size]
+    return path
