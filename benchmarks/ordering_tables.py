@@ -114,6 +114,8 @@ def _milliseconds(seconds: Floats) -> str:
 
 
 def _welch(first: Floats, second: Floats) -> str:
+    if np.ptp(second) < 1e-9:  # every trial drew the whole set
+        return "n/a"
     chance = ttest_ind(first, second, equal_var=False).pvalue
     return "<0.001" if chance < 0.001 else f"{chance:.3f}"
 

@@ -9,11 +9,13 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, register_model
 
 Typed = tuple[Any, Callable[..., Any]]  # a signature, and what writes its code
+
+# numba passes the first argument itself, which a type checker cannot follow.
+intrinsic: Any = extending.intrinsic
 
 
 class Lanes(types.Type):
@@ -22,8 +24,8 @@ class Lanes(types.Type):
         super().__init__(name=f"Lanes({width})")
 
 
-@register_model(Lanes)
-class _Model(models.PrimitiveModel):
+@extending.register_model(Lanes)
+class _Model(extending.models.PrimitiveModel):
     def __init__(self, manager: Any, lanes: Lanes) -> None:
         super().__init__(manager, lanes, ir.VectorType(ir.DoubleType(), lanes.width))
 

@@ -15,14 +15,9 @@ from recommender.engine.ordering_paths import (
     longer_way,
     orient,
 )
+from recommender.engine.ordering_prices import level
 from recommender.engine.ordering_search import improve
-from recommender.engine.ordering_tours import (
-    first_tour,
-    heaviest_edges,
-    level,
-    open_tour,
-    tour_weights,
-)
+from recommender.engine.ordering_tours import first_tour, heaviest_edges, open_tour, tour_weights
 
 NEIGHBOURS = 6  # that each move may try
 WIDE_NEIGHBOURS = 48
@@ -80,7 +75,7 @@ def _search(matrix: Floats, entry: Floats) -> Ints:
     weights, skew = tour_weights(matrix, entry)
     ceiling = level(weights)
     tour = first_tour(weights)
-    kicks = min(max(20, count**2 // 150), 4 * count)  # about as long as the levelling takes
+    kicks = min(max(20, count**2 // 150), 4 * count)
     weight = improve(weights, heaviest_edges(weights, NEIGHBOURS), tour, kicks)
     if ceiling - weight > PROVEN_WITHIN * count:
         # Rare, and mostly among copies of a few items, where the best edges all lead one way.

@@ -4,17 +4,11 @@ Two extra nodes, tied together, close the path. With k items, node k stands befo
 carries the seam, and node k + 1 stands after the last.
 """
 
-import math
-
 import numpy as np
-from numpy.typing import NDArray
 
 from recommender.engine.arrays import Floats, Ints
-from recommender.engine.compiled import kernel, simd_kernel
+from recommender.engine.compiled import kernel
 
-FIRST_SHARPNESS = 4.0
-STAGES = 7
-SWEEPS = 3
 NODE_BITS = (1 << 24) - 1
 
 
@@ -42,64 +36,6 @@ def tour_weights(distances: Floats, entry: Floats) -> tuple[Floats, float]:
     for i in range(count + 2):
         weights[i, i] = -np.inf
     return weights, skew * unit
-
-
-def level(weights: Floats) -> float:
-    """Charge each node a price on all its edges, in place, so that about two stay positive.
-
-    An outlier is the farthest item from nearly all others, yet only two can stand beside it. Every
-    tour pays each price twice, so the best tour stays the best, but now a node's heaviest edges
-    are its likely neighbours. Returns the sum of the positive edges, which no tour can pass.
-    """
-    exponents = np.multiply(weights, FIRST_SHARPNESS, dtype=np.float32)
-    exponents[-1, -2] = exponents[-2, -1] = -np.inf  # the tie is taken for granted
-    odds = np.exp(exponents)
-    return _charge(weights, _prices(odds, FIRST_SHARPNESS))
-
-
-@simd_kernel
-def _prices(odds: NDArray[np.float32], sharpness: float) -> Floats:
-    """Rescale each node's odds until it expects two edges, square all odds, and repeat.
-
-    Soft choices first let whole clusters settle their prices, where sharp ones would get stuck.
-    """
-    size = len(odds)
-    prices = np.zeros(size)
-    scales = np.empty(size, np.float32)
-    one, least, most = np.float32(1), np.float32(1e-12), np.float32(1e12)
-    for _ in range(STAGES):
-        scales[:] = one
-        for sweep in range(SWEEPS):
-            for i in range(size):
-                edges, own = least, scales[i]
-                for j in range(size):
-                    scaled = odds[i, j] * scales[j] * own
-                    edges += scaled / (one + scaled)
-                # Overshooting, once the ratio is near 1, saves sweeps.
-                ratio = np.float32(2 if i < size - 2 else 1) / edges
-                ratio *= np.sqrt(ratio) if sweep else one
-                scales[i] = min(max(own * ratio, least), np.float32(1e6))
-        for i in range(size):
-            own = scales[i]
-            prices[i] -= math.log(own) / sharpness
-            for j in range(size):
-                scaled = max(odds[i, j] * scales[j] * own, np.float32(1e-8))
-                odds[i, j] = min(scaled * scaled, most)
-            odds[i, i] = 0
-        odds[-1, -2] = odds[-2, -1] = 0
-        sharpness *= 2
-    return prices
-
-
-@kernel
-def _charge(weights: Floats, prices: Floats) -> float:
-    ceiling = 0.0
-    for i in range(len(weights)):
-        for j in range(len(weights)):
-            weights[i, j] -= prices[i] + prices[j]
-        for j in range(i):
-            ceiling += max(weights[i, j], 0.0)
-    return ceiling
 
 
 @kernel
