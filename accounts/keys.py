@@ -4,7 +4,7 @@ import hashlib
 import secrets
 
 from accounts import sql
-from accounts.models import ServerKey, SetupToken, User
+from accounts.models import PersonalToken, ServerKey, SetupToken, User
 
 
 def digest(secret: str) -> str:
@@ -16,6 +16,13 @@ def create_server_key(name: str) -> str:
     key = f"sf_{secrets.token_urlsafe(32)}"
     ServerKey.objects.create(name=name, digest=digest(key))
     return key
+
+
+def create_personal_token(user: User) -> str:
+    """A new token, in place of any that the user had."""
+    token = f"sfp_{secrets.token_urlsafe(32)}"
+    PersonalToken.objects.update_or_create(user=user, defaults={"digest": digest(token)})
+    return token
 
 
 def find_server_key(key: str) -> int | None:

@@ -2,6 +2,7 @@ from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models.functions import Now
 
@@ -18,9 +19,9 @@ class UserManager(BaseUserManager["User"]):
 
 
 class User(AbstractBaseUser, PermissionsMixin):
-    """Either a site account, known by its email, or an API user, known by the caller's id.
+    """A site account has an email, an API user has the caller's id, and a guest has neither.
 
-    The two never meet, so signing up cannot reach an API user's history.
+    The first two never meet, so signing up cannot reach an API user's history.
     """
 
     email = models.EmailField(unique=True, null=True)
@@ -36,15 +37,35 @@ class User(AbstractBaseUser, PermissionsMixin):
         constraints = [
             models.CheckConstraint(
                 name="account_or_api_user",
-                condition=models.Q(email=None) ^ models.Q(external_id=None),
+                condition=models.Q(email=None) | models.Q(external_id=None),
             )
         ]
 
     def __str__(self) -> str:
-        return self.email or self.external_id or ""
+        return self.email or self.external_id or f"guest {self.pk}"
 
     def clean(self) -> None:
         self.email = self.email.lower() if self.email else None
+
+
+class Preferences(models.Model):
+    """What a reader has chosen. A reader with no row has the defaults."""
+
+    user = models.OneToOneField(User, models.CASCADE, primary_key=True)
+    novelty = models.FloatField(
+        null=True, help_text="The share of novel items; empty is automatic."
+    )
+    languages = ArrayField(models.CharField(max_length=8), default=list)
+    hide_shorts = models.BooleanField(default=False)
+    # Ids of categories and sources. One that is gone matches nothing.
+    interests = ArrayField(models.BigIntegerField(), default=list)
+    muted_categories = ArrayField(models.BigIntegerField(), default=list)
+    muted_sources = ArrayField(models.BigIntegerField(), default=list)
+    recording_paused = models.BooleanField(default=False)
+    infinite_scroll = models.BooleanField(default=True)
+
+    def __str__(self) -> str:
+        return f"preferences of user {self.pk}"
 
 
 class ServerKey(models.Model):
@@ -52,10 +73,22 @@ class ServerKey(models.Model):
 
     name = models.CharField(max_length=200)
     digest = models.CharField(max_length=64, unique=True, editable=False)
+    read_only = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
         return self.name
+
+
+class PersonalToken(models.Model):
+    """Lets a program act for one site account."""
+
+    user = models.OneToOneField(User, models.CASCADE, primary_key=True)
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(auto_now=True)
+
+    def __str__(self) -> str:
+        return f"token of user {self.pk}"
 
 
 class SetupToken(models.Model):

@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, Q, QuerySet
+from django.db.models.functions import Now
 
 from accounts import sql
 from catalog.batches import good_batches
@@ -29,6 +30,26 @@ def save_item(item: Item, changed: Collection[str]) -> None:
     """Store an editor's change, without undoing what workers wrote in the meantime."""
     stale = _mark_if_stale(item, changed)
     item.save(update_fields=[*changed, *stale] if item.pk else None)
+
+
+def reserve_items(keys: Collection[str]) -> None:
+    """Stand-ins for items that events have named, which a later upsert fills in."""
+    category = _category_ids([""])[""]
+    Item.objects.bulk_create(
+        (
+            Item(key=key, category_id=category, removed=True, needs_embedding=False)
+            for key in sorted(keys)
+        ),
+        batch_size=BATCH,
+        ignore_conflicts=True,
+    )
+
+
+def apply_schedules() -> None:
+    """Start and expire the items whose time has come. A trigger does the work."""
+    starting = Q(off_schedule=True, starts_at__lte=Now()) & ~Q(expires_at__lte=Now())
+    expiring = Q(off_schedule=False, expires_at__lte=Now())
+    Item.with_private.filter(starting | expiring).update(starts_at=F("starts_at"))
 
 
 def set_hidden(items: QuerySet[Item], hidden: bool) -> int:
@@ -64,7 +85,7 @@ def _upsert_batch(batch: list[ItemRecord], categories: dict[str, int], outcome: 
     Item.objects.bulk_create(
         to_write.values(),
         update_conflicts=True,
-        unique_fields=["key"],
+        unique_fields=["key", "owner"],
         update_fields=WRITTEN_COLUMNS,
     )
 

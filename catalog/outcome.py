@@ -11,6 +11,7 @@ class Outcome:
     updated: int = 0
     unchanged: int = 0
     errors: list[RowError] = field(default_factory=list)
+    warnings: list[RowError] = field(default_factory=list)  # about rows that were kept
 
     @property
     def accepted(self) -> int:

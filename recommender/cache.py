@@ -1,5 +1,6 @@
 """Coming pages, in Redis. Losing them costs time and nothing else."""
 
+import hashlib
 import logging
 import struct
 import time
@@ -9,15 +10,18 @@ from dataclasses import dataclass
 from functools import cache
 from typing import cast
 
+import orjson
 import redis
 from django.conf import settings
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
+from recommender.arms import arm_for
 from recommender.engine.pipeline import Page
 from recommender.engine.strategies import STRATEGIES
 from recommender.requests import Options
 from recommender.store.packing import pack_page, unpack_page
+from recommender.store.selection import oldest_allowed
 from recommender.store.state import State
 
 # λ drifts as a reader's session cools, so pages do not wait longer than this.
@@ -38,10 +42,11 @@ class Coming:
 
 def key_for(state: State, options: Options, visit: str) -> str:
     """A new event or a change to the catalog makes a new key, so nothing needs invalidating."""
+    strategy = arm_for(state, options).strategy
     # A personal feed moves on from visit to visit. Any other starts again from its top.
-    moves_on = state.user_id and STRATEGIES[options.strategy].personal
-    owner = state.user_id if moves_on else visit
-    return f"pages:{owner}:{state.stamp}:{options.strategy}:{options.size}:{options.category}"
+    owner = state.user_id if state.user_id and STRATEGIES[strategy].personal else visit
+    asked = orjson.dumps([options, strategy, oldest_allowed(options)])
+    return f"pages:{owner}:{state.stamp}:{hashlib.blake2b(asked, digest_size=12).hexdigest()}"
 
 
 def store(key: str, state: State, pages: Sequence[Coming]) -> None:

@@ -1,34 +1,31 @@
-"""Get a page, or record that one of its items was opened. Both the site and the API call this."""
+"""Getting a page. Both the site and the API call this."""
 
 from dataclasses import dataclass, replace
-from datetime import timedelta
 from typing import Any
 
-from django.utils import timezone
-
-from catalog.models import Event, Item
 from recommender import cache, planning
+from recommender.arms import arm_for
 from recommender.engine.pipeline import Page
+from recommender.placing import place
 from recommender.requests import BadCursor, Cursor, Options
 from recommender.store import served
 from recommender.store.cards import Card, load_cards
-from recommender.store.catalog import StoredCatalog
+from recommender.store.selection import Selection, category_sizes
 from recommender.store.state import State, load_state
 
 # A first page asked for again this soon, with nothing changed, is a retry and not a new visit.
 RETRY_SECONDS = 5
-DOUBLE_CLICK = timedelta(seconds=30)
 
 ENDINGS = {
     "empty_catalog": "The catalog has no items to serve yet.",
-    "empty_category": "This category has no items to serve.",
+    "nothing_matches": "No item gets past these filters and mutes.",
     "exhausted": "You have seen everything there is for now.",
 }
 
 
 @dataclass(frozen=True, slots=True)
 class Feed:
-    cursor: Cursor
+    cursor: Cursor  # also the page's id, which events may quote
     options: Options
     cards: list[Card]
     novelty_preference: float
@@ -58,14 +55,14 @@ def start_visit(user_id: int | None, options: Options, *, may_be_retry: bool = F
 
 
 def get_page(user_id: int | None, cursor: Cursor, **asked: Any) -> Feed:
-    """The page at a cursor, with its visit's options. Of those, only the size may change."""
+    """The page at a cursor, with its visit's options. Its size and novelty may change."""
     known = served.load_pages(user_id, cursor.visit, cursor.number - 1, cursor.number)
     if not known:
         raise BadCursor
     latest = known[-1]
     options = replace(latest.options, **asked)
-    if replace(options, size=latest.options.size) != latest.options:
-        raise BadCursor("This cursor was made for another strategy or category.")
+    if replace(options, size=latest.options.size, novelty=latest.options.novelty) != latest.options:
+        raise BadCursor("This cursor was made for another strategy or other filters.")
     if latest.cursor == cursor:
         return _again(user_id, latest)
     return _serve(load_state(user_id), options, cursor, planning.last_item(latest.page))
@@ -74,53 +71,50 @@ def get_page(user_id: int | None, cursor: Cursor, **asked: Any) -> Feed:
 def get_pages_again(user_id: int | None, first: Cursor, last_number: int) -> list[Feed]:
     """A stretch of a scroll that has been served before."""
     pages = served.load_pages(user_id, first.visit, first.number, last_number)
-    return [_again(user_id, page) for page in pages]
-
-
-def record_opening(user_id: int, cursor: Cursor, item: Item) -> None:
-    """Count a watch, if the item was on this user's page: a link from elsewhere plants nothing."""
-    pages = served.load_pages(user_id, cursor.visit, cursor.number, cursor.number)
-    if not any(entry.item == item.pk for page in pages for entry in page.page.entries):
-        return
-    now = timezone.now()
-    watch = {"user_id": user_id, "item": item, "type": Event.Type.WATCH}
-    if not Event.objects.filter(**watch, timestamp__range=(now - DOUBLE_CLICK, now)).exists():
-        Event.objects.create(**watch, timestamp=now)
+    entries = [entry for earlier in pages for entry in earlier.page.entries]
+    cards = {card.pk: card for card in load_cards(entries)}
+    return [
+        _feed(user_id, earlier, [cards[e.item] for e in earlier.page.entries if e.item in cards])
+        for earlier in pages
+    ]
 
 
 def _serve(state: State, options: Options, cursor: Cursor, after: int | None) -> Feed:
+    arm = arm_for(state, options)
+
+    def saved(page: Page, cards: list[Card]) -> Feed | None:
+        if not served.save_page(state, cursor, options, arm, page):
+            return None
+        return _feed(state.user_id, served.Served(cursor, options, arm, page, "", 0), cards)
+
     if coming := cache.take(cache.key_for(state, options, cursor.visit), state):
-        page = planning.joined(coming, options, after)
+        page = place(coming, state, options, cursor, after)
         cards = load_cards(page.entries)
-        if len(cards) == len(page.entries) and served.save_page(state, cursor, options, page):
-            return _feed(state.user_id, cursor, options, page, cards)
+        if len(cards) == len(page.entries) and (feed := saved(page, cards)):
+            return feed
     first, *later = planning.plan(state, options, cursor, after)
-    if not served.save_page(state, cursor, options, first.page):
-        # Another request for this page came first, and both must give the same answer.
-        return get_page(state.user_id, cursor)
-    planning.keep(state, options, cursor.visit, later)
-    return _feed(state.user_id, cursor, options, first.page, load_cards(first.page.entries))
+    page = place(first, state, options, cursor, after)
+    if feed := saved(page, load_cards(page.entries)):
+        planning.keep(state, options, cursor.visit, later)
+        return feed
+    # Another request for this page came first, and both must give the same answer.
+    return get_page(state.user_id, cursor)
 
 
 def _again(user_id: int | None, earlier: served.Served) -> Feed:
-    cards = load_cards(earlier.page.entries)
-    return _feed(user_id, earlier.cursor, earlier.options, earlier.page, cards, earlier.age)
+    return _feed(user_id, earlier, load_cards(earlier.page.entries))
 
 
-def _feed(
-    user_id: int | None,
-    cursor: Cursor,
-    options: Options,
-    page: Page,
-    cards: list[Card],
-    age: float = 0,
-) -> Feed:
-    ending = _ending(user_id, options) if page.last else None
-    return Feed(cursor, options, cards, page.novelty_preference, page.blend, ending, age)
+def _feed(user_id: int | None, record: served.Served, cards: list[Card]) -> Feed:
+    page, options = record.page, record.options
+    ending = _ending(load_state(user_id), options) if page.last else None
+    return Feed(
+        record.cursor, options, cards, page.novelty_preference, page.blend, ending, record.age
+    )
 
 
-def _ending(user_id: int | None, options: Options) -> str:
-    version = load_state(user_id).catalog_version
-    if StoredCatalog(version, user_id, options.category).category_sizes():
+def _ending(state: State, options: Options) -> str:
+    if category_sizes(state.catalog_version, Selection.of(state, options)):
         return "exhausted"
-    return "empty_category" if options.category else "empty_catalog"
+    anything = category_sizes(state.catalog_version, Selection())
+    return "nothing_matches" if anything else "empty_catalog"

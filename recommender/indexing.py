@@ -28,7 +28,7 @@ class Text:
 
 
 def waiting() -> int:
-    return Item.objects.filter(needs_embedding=True).count()
+    return Item.with_private.filter(needs_embedding=True).count()
 
 
 def embed_waiting(progress: Callable[[int], object] = lambda count: None) -> None:
@@ -45,7 +45,7 @@ def embed_waiting(progress: Callable[[int], object] = lambda count: None) -> Non
 
 
 def _next_batch() -> list[Text]:
-    pending = Item.objects.filter(needs_embedding=True).order_by("-id")
+    pending = Item.with_private.filter(needs_embedding=True).order_by("-id")
     return [Text(*row) for row in pending.values_list("pk", "title", "description", "tags")[:BATCH]]
 
 
@@ -61,7 +61,7 @@ def _embed_or_blame(texts: list[Text]) -> None:
             _embed_or_blame(texts[len(texts) // 2 :])
             return
         log.exception("Could not embed item %s", texts[0].pk)
-        Item.objects.filter(pk=texts[0].pk).update(
+        Item.with_private.filter(pk=texts[0].pk).update(
             needs_embedding=False, embedding_error=repr(error)
         )
     else:
@@ -71,7 +71,7 @@ def _embed_or_blame(texts: list[Text]) -> None:
 @transaction.atomic
 def _save(texts: list[Text], vectors: Vectors, incongruity: Floats, surprise: Floats) -> None:
     # An item edited while the encoder ran stays in the queue.
-    stored = Item.objects.filter(pk__in=[text.pk for text in texts]).order_by("id")
+    stored = Item.with_private.filter(pk__in=[text.pk for text in texts]).order_by("id")
     locked = stored.select_for_update(no_key=True).values_list("pk", "title", "description", "tags")
     current = {row[0]: Text(*row) for row in locked}
     rows = [row for row, text in enumerate(texts) if current.get(text.pk) == text]
@@ -80,9 +80,16 @@ def _save(texts: list[Text], vectors: Vectors, incongruity: Floats, surprise: Fl
                SELECT * FROM unnest(%(ids)s::int8[], %(vectors)b::text[], %(incongruity)s::float8[],
                                     %(surprise)s::float8[]) AS given (id, vector, paper, surprise)
            ), saved AS (
-               INSERT INTO catalog_embedding (item_id, vector, model)
-               SELECT id, vector::halfvec, %(model)s FROM given
-               ON CONFLICT (item_id) DO UPDATE SET vector = excluded.vector, model = excluded.model
+               INSERT INTO catalog_embedding (item_id, vector, model, private, words)
+               SELECT id, vector::halfvec, %(model)s, owner_id IS NOT NULL,
+                      CASE WHEN owner_id IS NULL THEN
+                          setweight(to_tsvector('english', title), 'A') ||
+                          to_tsvector('english', array_to_string(tags, ' ') || ' '
+                                                 || left(description, 5000)) END
+               FROM given, LATERAL (SELECT owner_id, title, tags, description FROM catalog_item
+                                    WHERE id = given.id OFFSET 0) item
+               ON CONFLICT (item_id) DO UPDATE
+               SET vector = excluded.vector, model = excluded.model, words = excluded.words
            )
            UPDATE catalog_item item
            SET embedded = true, needs_embedding = false, incongruity = paper,

@@ -5,48 +5,73 @@ from dataclasses import replace
 
 import numpy as np
 
+from accounts import sql
 from recommender import cache
+from recommender.arms import arm_for
+from recommender.engine import steering
+from recommender.engine.arrays import Ints
 from recommender.engine.history import RECENT_EVENTS
-from recommender.engine.pipeline import Page, PageRequest, arrange, build_pages
-from recommender.engine.strategies import STRATEGIES
+from recommender.engine.pipeline import Page, PageRequest, build_pages
+from recommender.engine.strategies import STRATEGIES, Strategy
 from recommender.requests import Cursor, Options
 from recommender.store import served
 from recommender.store.catalog import StoredCatalog, describe
+from recommender.store.curation import load_boosts, load_pins
 from recommender.store.histories import load_history
+from recommender.store.selection import Selection, languages_read
 from recommender.store.state import State, load_reader_model, load_site_model
 
 PAGES_AT_ONCE = 5
 
 
-def plan(
-    state: State, options: Options, cursor: Cursor, after: int | None, count: int = PAGES_AT_ONCE
-) -> list[cache.Coming]:
-    """The page at `cursor` and some that follow it. `after` ends the page before."""
-    shown = served.load_shown(state.user_id, cursor.visit, options.strategy)
-    request = PageRequest(
-        strategy=STRATEGIES[options.strategy],
-        history=load_history(state.user_id, RECENT_EVENTS),
-        reader=load_reader_model(state.user_id),
-        site=load_site_model(state.site_version),
-        now=time.time(),
-        seed=int(cursor.visit[:12], 16) + cursor.number,
-        size=options.size,
-        count=count,
-        served=served.load_scroll(cursor.visit) if cursor.number else np.empty(0, np.int64),
-        passed_over=shown.elsewhere,
-        after=next(iter(describe([after]).vectors), None) if after else None,
-        shown_novel_share=shown.novel_share,
-    )
-    pages = build_pages(
-        request, StoredCatalog(state.catalog_version, state.user_id, options.category)
-    )
+def plan(state: State, options: Options, cursor: Cursor, after: int | None) -> list[cache.Coming]:
+    """The page at `cursor` and some that follow it, without pins. `after` ends the page before."""
+    request = page_request(state, options, cursor, after)
+    selection = Selection.of(state, options)
+    # Another language is no kind of novelty, so it is served only when nothing else is left.
+    read = () if selection.languages or not request.strategy.personal else languages_read(state)
+    pages = _build(state, request, replace(selection, languages=read)) if read else []
+    if not pages or (pages[0].last and not pages[0].entries):
+        pages = _build(state, request, selection)
+    elif pages[0].last:
+        pages = [replace(pages[0], last=False)]
     seams = [after, *(last_item(page) for page in pages[:-1])]
     return [cache.Coming(page, seam) for page, seam in zip(pages, seams, strict=True)]
 
 
+def page_request(state: State, options: Options, cursor: Cursor, after: int | None) -> PageRequest:
+    name, now = arm_for(state, options).strategy, time.time()
+    shown = served.load_shown(state.user_id, cursor.visit, name)
+    history = load_history(state.user_id, RECENT_EVENTS)
+    pinned = np.fromiter(load_pins(state.catalog_version), np.int64)
+    return PageRequest(
+        strategy=_steered(name, state, options),
+        history=steering.with_interests(history, state.choices.interests, now),
+        reader=load_reader_model(state.user_id),
+        site=load_site_model(state.site_version),
+        now=now,
+        seed=int(cursor.visit[:12], 16) + cursor.number,
+        size=options.size,
+        count=PAGES_AT_ONCE,
+        served=np.concatenate([ruled_out(options, cursor), pinned]),
+        passed_over=shown.elsewhere,
+        after=next(iter(describe([after]).vectors), None) if after else None,
+        shown_novel_share=shown.novel_share,
+    )
+
+
+def ruled_out(options: Options, cursor: Cursor) -> Ints:
+    """The items that this scroll has had, and those that the caller excludes."""
+    ids = served.load_scroll(cursor.visit) if cursor.number else []
+    if options.exclude:
+        statement = "SELECT id FROM catalog_item WHERE key = ANY(%(keys)b::text[])"
+        ids += [pk for (pk,) in sql.rows(statement, {"keys": list(options.exclude)})]
+    return np.array(ids, np.int64)
+
+
 def keep(state: State, options: Options, visit: str, pages: list[cache.Coming]) -> None:
     # Where a scroll ends depends on the scroll, and these pages may be served in another.
-    full = [coming for coming in pages if not coming.page.last]
+    full = [c for c in pages if not c.page.last and len(c.page.entries) == options.size]
     cache.store(cache.key_for(state, options, visit), state, full)
 
 
@@ -55,7 +80,7 @@ def cache_coming_pages(state: State) -> None:
     assert state.user_id
     latest = served.load_latest(state.user_id)
     options = latest.options if latest else Options()
-    if not STRATEGIES[options.strategy].personal:
+    if not STRATEGIES[arm_for(state, options).strategy].personal:
         return
     if latest and latest.age < cache.LIFETIME:
         cursor, after = latest.cursor.step(1), last_item(latest.page)
@@ -64,19 +89,21 @@ def cache_coming_pages(state: State) -> None:
     keep(state, options, cursor.visit, plan(state, options, cursor, after))
 
 
-def joined(coming: cache.Coming, options: Options, after: int | None) -> Page:
-    """A cached page, ordered again if it follows another item than it was meant to."""
-    page, strategy = coming.page, STRATEGIES[options.strategy]
-    if coming.after == after or not strategy.separated:
-        return page
-    wanted = [entry.item for entry in page.entries] + ([after] if after else [])
-    items = describe(wanted)
-    if len(items.ids) < len(wanted):
-        return page  # an item is gone or repeats, which the caller will notice
-    vectors = items.vectors[np.searchsorted(items.ids, wanted)]
-    order = arrange(strategy, vectors[: len(page.entries)], vectors[-1] if after else None)
-    return replace(page, entries=[page.entries[place] for place in order])
-
-
 def last_item(page: Page) -> int | None:
     return page.entries[-1].item if page.entries else None
+
+
+def _build(state: State, request: PageRequest, selection: Selection) -> list[Page]:
+    return build_pages(request, StoredCatalog(state.catalog_version, state.user_id, selection))
+
+
+def _steered(name: str, state: State, options: Options) -> Strategy:
+    strategy = STRATEGIES[name]
+    novelty = state.choices.novelty if options.novelty is None else options.novelty
+    if novelty is not None:
+        strategy = steering.with_novelty(strategy, novelty)
+    boosted, factors = load_boosts(state.catalog_version)
+    # The other strategies stay as their names promise, to be compared with.
+    if len(boosted) and name == "adaptive":
+        strategy = steering.with_boosts(strategy, boosted, factors)
+    return strategy

@@ -3,6 +3,9 @@
 import re
 import secrets
 from dataclasses import dataclass
+from typing import Any
+
+import orjson
 
 DEFAULT_STRATEGY = "adaptive"
 DEFAULT_PAGE_SIZE = 10
@@ -18,9 +21,26 @@ class BadCursor(ValueError):
 
 @dataclass(frozen=True, slots=True)
 class Options:
-    strategy: str = DEFAULT_STRATEGY
-    category: str = ""  # a name; empty for all
+    """An empty filter lets everything through. The reader's own preferences apply as well."""
+
+    strategy: str | None = None  # None leaves it to the running experiment, or the default
     size: int = DEFAULT_PAGE_SIZE
+    categories: tuple[str, ...] = ()  # names, in any letter case; an item needs one of them
+    tags: tuple[str, ...] = ()  # an item needs one of them
+    languages: tuple[str, ...] = ()
+    max_age: float | None = None  # seconds
+    exclude: tuple[str, ...] = ()  # item ids
+    hide_shorts: bool = False
+    novelty: float | None = None  # the share of novel items, in place of the prediction
+
+    def to_json(self) -> str:
+        return orjson.dumps(self).decode()
+
+    @classmethod
+    def from_json(cls, text: str) -> "Options":
+        stored = orjson.loads(text).items()
+        values: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in stored}
+        return cls(**values)
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,7 @@ from django.views.decorators.vary import vary_on_headers
 from django_htmx.http import HttpResponseClientRedirect, replace_url
 
 from catalog.models import Item
-from recommender import feeds
+from recommender import feedback, feeds
 from recommender.requests import BadCursor, Cursor, Options
 
 # A bookmark or a restored tab older than this starts a new visit.
@@ -56,7 +56,8 @@ def open_item(request: HttpRequest, cursor: str, item_id: int) -> HttpResponse:
     item = get_object_or_404(Item, pk=item_id, servable=True)
     if request.user.pk and _is_a_click(request):
         with suppress(BadCursor):
-            feeds.record_opening(request.user.pk, Cursor.parse(cursor), item)
+            if feedback.was_shown(request.user.pk, page := Cursor.parse(cursor), item):
+                feedback.record_opening(request.user.pk, item, page)
     if item.url:
         return HttpResponseRedirect(item.url)
     return render(request, "feed/item.html", {"item": item})

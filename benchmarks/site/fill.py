@@ -64,15 +64,14 @@ def settle() -> None:
 
 def _add_copies(ids: np.ndarray, vectors: np.ndarray, count: int) -> None:
     rng = np.random.default_rng(0)
-    columns = "title, description, category_id, tags, url, thumbnail, incongruity, surprise"
-    [index] = Embedding._meta.indexes
+    fields = [field for field in Item._meta.fields if not getattr(field, "generated", False)]
+    columns = ", ".join(str(field.column) for field in fields if field.name not in ("id", "key"))
+    index = Embedding._meta.indexes[0]
     with connection.schema_editor() as schema, connection.cursor() as cursor:
         schema.remove_index(Embedding, index)  # building it afterwards is many times faster
         rows = np.arange(count) % len(ids)
         cursor.execute(
-            f"""INSERT INTO catalog_item (key, {columns}, hidden, removed, embedded,
-                                          needs_embedding, embedding_error, popularity, trend)
-                SELECT 'copy-' || place, {columns}, false, false, true, false, '', 0, trend
+            f"""INSERT INTO catalog_item (key, {columns}) SELECT 'copy-' || place, {columns}
                 FROM unnest(%s::int8[]) WITH ORDINALITY AS copy (id, place)
                 JOIN catalog_item USING (id) ORDER BY place RETURNING id""",
             [ids[rows].tolist()],

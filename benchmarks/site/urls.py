@@ -32,7 +32,8 @@ class StockFeed(APIView):
         recent = events.order_by("-timestamp").values_list("item__embedding__vector", flat=True)
         taste = np.mean([as_array(vector) for vector in recent[:20]], axis=0)
         nearest = list(
-            Embedding.objects.exclude(item__in=events.values("item"))
+            Embedding.objects.filter(private=False)
+            .exclude(item__in=events.values("item"))
             .annotate(distance=MaxInnerProduct("vector", HalfVector(taste)))
             .order_by("distance")
             .values_list("item", "vector", "distance")[:200]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from datetime import UTC, datetime, tzinfo
 from functools import partial
 from pathlib import Path
@@ -29,6 +30,8 @@ EVENTS = Schema(
     required=("user", "item", "timestamp"),
 )
 
+API_EVENTS = replace(EVENTS, names={**EVENTS.names, "id": "id eventid", "page": "page pageid"})
+
 _TYPES = {name: name for name in EVENT_TYPES} | {"liked": "like", "disliked": "dislike"}
 _TYPES |= dict.fromkeys(("", "watched", "view", "viewed", "click", "play", "read"), "watch")
 _CLOCK = re.compile(r"\d\d?:\d\d")
@@ -42,7 +45,7 @@ def parse_events(
 
     Rows with no timestamp get consecutive microseconds that end at `now`, to keep their order.
     """
-    named = list(object_rows(enumerate(rows), EVENTS))
+    named = list(object_rows(enumerate(rows), API_EVENTS))
     microsecond = round(now * 1e6)
     for row in reversed(named):
         if isinstance(row, RowError):
@@ -52,6 +55,7 @@ def parse_events(
             fields["user"] = default_user
         if _is_blank(fields.get("timestamp")):
             fields["timestamp"] = datetime.fromtimestamp(microsecond / 1e6, UTC)
+            fields["untimed"] = True
             microsecond -= 1
     return _validate(partial(iter, named), now, None, UTC, api=True)
 
@@ -100,7 +104,14 @@ def _event(number: int, fields: Fields, times: TimeReader, now: float) -> EventR
     if seconds > now + MAX_AHEAD:
         raise ValueError(f"timestamp {shown(stamp)} is more than a day in the future")
     kind = _type(fields["type"]) if "type" in fields else "watch"
-    return EventRecord(number, user, item, seconds, kind)
+    event = EventRecord(number, user, item, seconds, kind)
+    if fields.keys().isdisjoint(("id", "page", "untimed")):
+        return event
+    return event._replace(
+        id=identifier(fields.get("id"), "id") or None,
+        page=text(fields.get("page"), "page", 40) or None,
+        timed="untimed" not in fields,
+    )
 
 
 def _is_blank(value: object) -> bool:

@@ -32,6 +32,9 @@ class EventRecord(NamedTuple):
     item: str
     time: float  # Unix seconds
     type: str  # "watch", "like" or "dislike"
+    id: str | None = None  # the caller's own, by which a repeat is known
+    page: str | None = None  # the cursor of the page that showed the item
+    timed: bool = True  # False if `time` is only when it arrived
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,17 +6,32 @@ INSERT INTO catalog_catalogversion (token) VALUES (gen_random_uuid());
 CREATE FUNCTION catalog_changed() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     UPDATE catalog_catalogversion SET token = gen_random_uuid();
+    -- A statement of its own sees the schedules of whoever held the row before.
+    UPDATE catalog_catalogversion SET next_change_at = least(
+        (SELECT min(starts_at) FROM catalog_item
+         WHERE off_schedule AND starts_at IS NOT NULL AND coalesce(expires_at, 'infinity') > greatest(starts_at, clock_timestamp())),
+        (SELECT min(expires_at) FROM catalog_item WHERE NOT off_schedule));
     RETURN NULL;
 END $$;
 
 CREATE TRIGGER items_changed
-AFTER DELETE OR UPDATE OF hidden, removed, embedded, category_id, published_at ON catalog_item
+AFTER DELETE OR UPDATE OF hidden, removed, embedded, duplicate_of_id, category_id, source_id, tags,
+    language, is_short, published_at, boost, pinned_slot, starts_at, expires_at ON catalog_item
 FOR EACH STATEMENT EXECUTE FUNCTION catalog_changed();
+
+CREATE FUNCTION check_schedule() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    NEW.off_schedule = coalesce(NEW.starts_at > clock_timestamp() OR NEW.expires_at <= clock_timestamp(), false);
+    RETURN NEW;
+END $$;
+
+CREATE TRIGGER scheduled BEFORE INSERT OR UPDATE OF starts_at, expires_at ON catalog_item
+FOR EACH ROW EXECUTE FUNCTION check_schedule();
 
 CREATE TRIGGER categories_changed AFTER UPDATE ON catalog_category
 FOR EACH STATEMENT EXECUTE FUNCTION catalog_changed();
 """
-DROP = "DROP FUNCTION catalog_changed CASCADE; DELETE FROM catalog_catalogversion;"
+DROP = "DROP FUNCTION catalog_changed, check_schedule CASCADE; DELETE FROM catalog_catalogversion;"
 
 
 class Migration(migrations.Migration):

@@ -55,7 +55,7 @@ class EventsView(APIView):
         owner, outcome = owner_id(request), Outcome()
         name = str(request.user) if owner else None
         rows = parse_events(rows_of(request), time.time(), default_user=name)
-        add_events(_only_of(name, rows) if name else rows, outcome, owner)
+        add_events(_only_of(name, rows) if name else rows, outcome, owner, live=True)
         return counts_response(outcome)
 
 

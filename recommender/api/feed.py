@@ -21,7 +21,7 @@ PARAMETERS: dict[str, serializers.Field] = {
         list(STRATEGIES), error_messages={"invalid_choice": f"Use one of {', '.join(STRATEGIES)}."}
     ),
 }
-OPTION_NAMES = {"page_size": "size", "category": "category", "strategy": "strategy"}
+OPTION_NAMES = {"page_size": "size", "strategy": "strategy"}
 RESULT_FIELDS = [
     *("id", "title", "description", "category", "tags", "url", "thumbnail", "published_at"),
     *("kind", "reason"),
@@ -33,6 +33,8 @@ class FeedView(APIView):
         given = checked(request, PARAMETERS)
         user_id = owner_id(request, given.get("user")) or _api_user(given.get("user"))
         asked = {option: given[name] for name, option in OPTION_NAMES.items() if name in given}
+        if "category" in given:
+            asked["categories"] = (given["category"],)
         if "cursor" in given:
             feed = feeds.get_page(user_id, Cursor.parse(given["cursor"]), **asked)
         else:

@@ -74,6 +74,7 @@ def counts_response(outcome: Outcome) -> Response:
         "unchanged": outcome.unchanged,
         "skipped": len(outcome.errors),
         "errors": sorted(outcome.errors, key=lambda error: error.row),
+        "warnings": outcome.warnings,
     }
     if outcome.errors and not outcome.accepted:
         return Response({"code": "invalid", "detail": "No row was accepted.", **counts}, 400)

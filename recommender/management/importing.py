@@ -53,7 +53,7 @@ class ImportCommand(BaseCommand):
         raise NotImplementedError
 
     def _report(self, file: Path, outcome: Outcome, verbosity: int) -> None:
-        errors = sorted(outcome.errors, key=lambda error: error.row)
+        errors = sorted(outcome.errors + outcome.warnings, key=lambda error: error.row)
         shown = errors if verbosity > 1 else errors[:ERRORS_SHOWN]
         for error in shown:
             self.stderr.write(f"{file}, line {error.row}: {error.message}")
@@ -61,7 +61,7 @@ class ImportCommand(BaseCommand):
             self.stderr.write(f"... and {len(errors) - len(shown):,} more. `-v 2` lists them all.")
         self.stdout.write(
             f"{self.noun}: {outcome.added:,} added, {outcome.updated:,} updated, "
-            f"{outcome.unchanged:,} unchanged, {len(errors):,} skipped."
+            f"{outcome.unchanged:,} unchanged, {len(outcome.errors):,} skipped."
         )
 
 

@@ -9,6 +9,8 @@ from catalog.sample import KEY_PREFIX
 from recommender.engine.pipeline import Entry
 from recommender.engine.reasons import REASONS
 
+WORDING = REASONS | {"pinned": "Pinned by the editors", "listed": ""}
+
 
 @dataclass(frozen=True, slots=True)
 class Card:
@@ -21,6 +23,11 @@ class Card:
     url: str
     thumbnail: str
     published_at: datetime | None
+    language: str
+    is_short: bool
+    category_id: int
+    source_id: int | None
+    source: str | None  # its title
     kind: str
     reason: str
 
@@ -33,6 +40,8 @@ def load_cards(entries: Sequence[Entry]) -> list[Card]:
     """In the order given, leaving out items that have been hidden or removed."""
     found = sql.rows(
         """SELECT place, item.id, key, title, description, name, tags, url, thumbnail, published_at,
+                  language, is_short, category_id, source_id,
+                  (SELECT title FROM catalog_source WHERE id = source_id),
                   (SELECT title FROM catalog_item WHERE id = about)
            FROM unnest(%(items)s::int8[], %(about)s::int8[])
                 WITH ORDINALITY AS entry (item_id, about, place),
@@ -47,6 +56,6 @@ def load_cards(entries: Sequence[Entry]) -> list[Card]:
     cards = []
     for place, *columns, about_title in found:
         entry, category = entries[place - 1], columns[4]
-        reason = REASONS[entry.reason].format(category=category or "the catalog", title=about_title)
+        reason = WORDING[entry.reason].format(category=category or "the catalog", title=about_title)
         cards.append(Card(*[*columns, entry.kind, reason]))
     return cards

@@ -1,7 +1,6 @@
 """The engine's catalog, on pgvector."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 
 import numpy as np
 from django.conf import settings
@@ -12,6 +11,7 @@ from recommender.engine.candidates import CoVisits, Items, Lookup
 from recommender.engine.tally import NO_TREND
 from recommender.store.lookups import Search
 from recommender.store.packing import NEIGHBOUR, TREND, integer, layout, real, seconds, vector
+from recommender.store.selection import Selection, category_sizes
 
 _NO_TREND = np.full(TREND.shape, NO_TREND, TREND.base).tobytes().hex()
 ITEMS = layout(
@@ -27,15 +27,13 @@ ITEMS = layout(
 
 
 class StoredCatalog:
-    """The catalog as one user sees it. `category` is a name, or empty for all."""
+    """The catalog as one user sees it under some filters."""
 
-    def __init__(self, version: str, user_id: int | None, category: str = "") -> None:
-        self._user_id = user_id
-        self._sizes = _category_sizes(version, category)
-        self._catalog_size = sum(_category_sizes(version, "").values())
+    def __init__(self, version: str, user_id: int | None, selection: Selection) -> None:
+        self._version, self._user_id, self._selection = version, user_id, selection
 
     def category_sizes(self) -> Mapping[int, int]:
-        return self._sizes
+        return category_sizes(self._version, self._selection)
 
     def describe(self, ids: Ints) -> Items:
         return describe(ids.tolist())
@@ -55,8 +53,8 @@ class StoredCatalog:
         )
 
     def search(self, lookups: Sequence[Lookup], exclude: Ints) -> Items:
-        search = Search(self._sizes, self._catalog_size, settings.EXACT_SEARCH)
-        found = " UNION ".join(f"({search.ids(lookup)})" for lookup in lookups)
+        search = Search(self._selection, self._version, settings.EXACT_SEARCH)
+        found = search.statement(lookups)
         reader = {"user": self._user_id, "exclude": sql.array(exclude.tolist())}
         return _read_items(found, search.parameters | reader)
 
@@ -86,20 +84,4 @@ def _read_items(ids_query: str, parameters: dict[str, object]) -> Items:
         published=rows["published"].astype(np.float64),
         popularity=rows["popularity"].astype(np.float64),
         trend=rows["trend"].astype(np.float64),
-    )
-
-
-@lru_cache(maxsize=256)
-def _category_sizes(version: str, name: str) -> dict[int, int]:
-    """Counted once for each version of the catalog."""
-    if name:
-        named = sql.rows(
-            "SELECT id FROM catalog_category WHERE lower(name) = lower(%(name)s)", {"name": name}
-        )
-        sizes = _category_sizes(version, "")
-        return {category: sizes[category] for (category,) in named if category in sizes}
-    return dict(
-        sql.rows(
-            "SELECT category_id, count(*) FROM catalog_item WHERE servable GROUP BY 1 ORDER BY 1"
-        )
     )

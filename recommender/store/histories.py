@@ -21,7 +21,7 @@ def load_history(user_id: int | None, latest: int | None = None) -> History:
     rows = HISTORY.read(
         """FROM (SELECT * FROM catalog_event WHERE user_id = %(user)s::int8
                  ORDER BY timestamp DESC LIMIT %(latest)s::int8) event,
-           LATERAL (SELECT * FROM catalog_item WHERE id = item_id OFFSET 0) item""",
+           LATERAL (SELECT * FROM catalog_item WHERE id = item_id AND title <> '' OFFSET 0) item""",
         {"user": user_id, "latest": latest},
     )
     rows = _oldest_first(rows)

@@ -1,6 +1,6 @@
 """The engine's lookups as one SQL statement."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from accounts import sql
@@ -13,6 +13,7 @@ from recommender.engine.candidates import (
     Top,
 )
 from recommender.store.packing import vector_text
+from recommender.store.selection import Selection, category_sizes
 
 # Up to this many items, measuring every distance is as fast as the index.
 EXACT_UP_TO = 1000
@@ -28,13 +29,23 @@ IS_NEW = """item.id NOT IN (SELECT unnest(%(exclude)s::int8[])) AND NOT EXISTS (
 class Search:
     """Builds SQL that selects the ids found by some lookups, and gathers its parameters."""
 
-    def __init__(self, sizes: Mapping[int, int], catalog_size: int, exact: bool) -> None:
-        self.parameters: dict[str, Any] = {}
-        self._sizes = sizes  # of the categories that the request's filter allows
-        self._catalog_size = catalog_size
+    def __init__(self, selection: Selection, version: str, exact: bool) -> None:
+        self._conditions, self.parameters = selection.conditions()
+        self._sizes = category_sizes(version, selection)
+        self._catalog_size = sum(category_sizes(version, Selection()).values())
         self._exact = exact
+        # When a filter leaves few items, each lookup would walk a whole index to find them.
+        self._few = bool(self.parameters) and sum(self._sizes.values()) <= EXACT_UP_TO
+        self._table = "allowed" if self._few else "catalog_item"
 
-    def ids(self, lookup: Lookup) -> str:
+    def statement(self, lookups: Sequence[Lookup]) -> str:
+        found = " UNION ".join(f"({self._ids(lookup)})" for lookup in lookups)
+        if not self._few:
+            return found
+        allowed = f"SELECT * FROM catalog_item WHERE {self._conditions}"
+        return f"WITH allowed AS MATERIALIZED ({allowed}) {found}"
+
+    def _ids(self, lookup: Lookup) -> str:
         if isinstance(lookup, Named):
             named = f"item.id = ANY({self._array(lookup.ids.tolist())})"
             return self._select(f"{named} AND {self._filter(list(self._sizes))}")
@@ -48,8 +59,8 @@ class Search:
         distance = f"vector <#> {self._bind(vector_text(lookup.vector))}::halfvec"
         # Sorting comes first, so that only the nearest are checked against the history.
         exact = f"""SELECT id FROM (
-                SELECT item.id FROM catalog_item item JOIN catalog_embedding ON item_id = item.id
-                WHERE servable AND category_id = ANY({self._array(categories)})
+                SELECT item.id FROM {self._table} item JOIN catalog_embedding ON item_id = item.id
+                WHERE {self._conditions} AND category_id = ANY({self._array(categories)})
                 ORDER BY ({distance}) + 0, item.id DESC OFFSET 0
             ) item WHERE {IS_NEW}"""
         if self._exact or self._count(categories) <= EXACT_UP_TO:
@@ -58,7 +69,8 @@ class Search:
         # The exact search runs only if the index gave up early.
         return f"""WITH indexed AS MATERIALIZED (
                 SELECT item_id AS id FROM catalog_embedding embedding
-                WHERE EXISTS ({allowed} OFFSET 0) ORDER BY {distance} LIMIT {lookup.limit})
+                WHERE NOT private AND EXISTS ({allowed} OFFSET 0)
+                ORDER BY {distance} LIMIT {lookup.limit})
             SELECT id FROM indexed UNION ALL
             ({exact} AND (SELECT count(*) FROM indexed) < {lookup.limit} LIMIT {lookup.limit})"""
 
@@ -89,7 +101,8 @@ class Search:
 
     def _select(self, where: str, place: str | None = None) -> str:
         columns = f"item.id, {place} AS place" if place else "item.id"
-        return f"SELECT {columns} FROM catalog_item item WHERE servable AND {where} AND {IS_NEW}"
+        conditions = f"{self._conditions} AND {where} AND {IS_NEW}"
+        return f"SELECT {columns} FROM {self._table} item WHERE {conditions}"
 
     def _filter(self, categories: Sequence[int]) -> str:
         if self._count(categories) == self._catalog_size:

@@ -1,6 +1,6 @@
 """The record of pages served."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any
 
@@ -8,6 +8,7 @@ import numpy as np
 from django.db.models.functions import Now
 
 from accounts import sql
+from recommender.arms import Arm
 from recommender.engine.arrays import Ints
 from recommender.engine.pipeline import Page
 from recommender.models import ServedPage
@@ -24,6 +25,7 @@ RECENT_PAGES = 30
 class Served:
     cursor: Cursor
     options: Options
+    arm: Arm
     page: Page
     stamp: str
     age: float  # seconds
@@ -50,12 +52,12 @@ def load_latest(user_id: int) -> Served | None:
     return found[0] if found else None
 
 
-def load_scroll(visit: str) -> Ints:
+def load_scroll(visit: str) -> list[int]:
     """Every item served in one visit."""
     found = sql.rows(
         "SELECT items FROM recommender_servedpage WHERE visit = %(visit)s", {"visit": visit}
     )
-    return np.array([item for (items,) in found for item in items], np.int64)
+    return [item for (items,) in found for item in items]
 
 
 def load_shown(user_id: int | None, visit: str, strategy: str) -> Shown:
@@ -71,14 +73,14 @@ def load_shown(user_id: int | None, visit: str, strategy: str) -> Shown:
     return Shown(np.array(elsewhere, np.int64), share)
 
 
-def save_page(state: State, cursor: Cursor, options: Options, page: Page) -> bool:
+def save_page(state: State, cursor: Cursor, options: Options, arm: Arm, page: Page) -> bool:
     """False if the visit has this page already, or any of its items."""
     saved = sql.rows(
-        """INSERT INTO recommender_servedpage (user_id, visit, number, strategy, category, size,
-                                               stamp, items, novel_count, page, served_at)
-           SELECT %(user)s::int8, %(visit)s::text, %(number)s::int4, %(strategy)s, %(category)s,
-                  %(size)s::int4, %(stamp)s, %(items)s::int8[], %(novel)s::int4, %(page)b,
-                  clock_timestamp()
+        """INSERT INTO recommender_servedpage (user_id, visit, number, strategy, experiment,
+               options, stamp, items, novel_count, blend, page, served_at)
+           SELECT %(user)s::int8, %(visit)s::text, %(number)s::int4, %(strategy)s,
+               %(experiment)s::int8, %(options)s, %(stamp)s, %(items)s::int8[], %(novel)s::int4,
+               %(blend)s::float8, %(page)b, clock_timestamp()
            WHERE NOT EXISTS (SELECT FROM recommender_servedpage
                              WHERE visit = %(visit)s::text AND items && %(items)s::int8[])
            ON CONFLICT DO NOTHING RETURNING 1""",
@@ -86,9 +88,10 @@ def save_page(state: State, cursor: Cursor, options: Options, page: Page) -> boo
             "user": state.user_id,
             "visit": cursor.visit,
             "number": cursor.number,
-            "strategy": options.strategy,
-            "category": options.category,
-            "size": options.size,
+            "strategy": arm.strategy,
+            "experiment": arm.experiment,
+            "options": options.to_json(),
+            "blend": float(page.blend),
             "stamp": state.stamp,
             "items": sql.array(entry.item for entry in page.entries),
             "novel": sum(entry.kind == "novel" for entry in page.entries),
@@ -96,6 +99,24 @@ def save_page(state: State, cursor: Cursor, options: Options, page: Page) -> boo
         },
     )
     return bool(saved)
+
+
+def adopt(visit: str, user_id: int) -> None:
+    """Give a visit that began with no user to the one who has now acted in it."""
+    ServedPage.objects.filter(visit=visit, user=None).update(user=user_id)
+
+
+def forget_mentions(user_id: int, items: set[int]) -> None:
+    """Take these items out of the reasons on a reader's earlier pages."""
+    for record in ServedPage.objects.filter(user=user_id).only("page"):
+        page = unpack_page(bytes(record.page))
+        entries = [
+            replace(entry, reason="pick", about=None) if entry.about in items else entry
+            for entry in page.entries
+        ]
+        if entries != page.entries:
+            record.page = pack_page(replace(page, entries=entries))
+            record.save(update_fields=["page"])
 
 
 def prune() -> None:
@@ -107,12 +128,18 @@ def prune() -> None:
 
 def _load(condition: str, parameters: dict[str, Any]) -> list[Served]:
     found = sql.rows(
-        f"""SELECT visit, number, strategy, category, size, page, stamp,
+        f"""SELECT visit, number, options, strategy, experiment, page, stamp,
                    date_part('epoch', clock_timestamp() - served_at)
             FROM recommender_servedpage WHERE {condition}""",
         parameters,
     )
     return [
-        Served(Cursor(visit, number), Options(strategy, category, size), unpack_page(page), *rest)
-        for visit, number, strategy, category, size, page, *rest in found
+        Served(
+            Cursor(visit, number),
+            Options.from_json(options),
+            Arm(strategy, experiment),
+            unpack_page(page),
+            *rest,
+        )
+        for visit, number, options, strategy, experiment, page, *rest in found
     ]

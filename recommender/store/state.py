@@ -1,40 +1,72 @@
 """What is known of a reader and of the site at the start of a request."""
 
 import logging
+import zlib
 from dataclasses import dataclass
 from functools import lru_cache
 
 import orjson
 
 from accounts import sql
+from catalog.ingest import apply_schedules
 from recommender.engine.models import ReaderModel, SiteModel, shipped_site_model
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
+class Choices:
+    """The preferences that shape a page."""
+
+    novelty: float | None = None
+    languages: tuple[str, ...] = ()
+    hide_shorts: bool = False
+    interests: tuple[int, ...] = ()
+    muted_categories: tuple[int, ...] = ()
+    muted_sources: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class State:
-    user_id: int | None  # None for a guest
+    user_id: int | None  # None for a visitor who has done nothing yet
     history_version: int
     catalog_version: str
     site_version: int
     tally_version: int
+    experiment: int | None  # the running one
+    arms: list[str] | None  # its two strategies
+    choices: Choices
 
     @property
     def stamp(self) -> str:
         """Changes whenever pages built before could be wrong."""
-        return f"{self.history_version}:{self.catalog_version}:{self.site_version}"
+        choices = zlib.crc32(orjson.dumps([self.choices, self.experiment]))
+        return f"{self.history_version}:{self.catalog_version}:{self.site_version}:{choices}"
 
 
 def load_state(user_id: int | None) -> State:
-    versions = sql.rows(
-        """SELECT coalesce(
-               (SELECT history_version FROM recommender_profile WHERE user_id = %(user)s::int8), 0),
-               (SELECT token::text FROM catalog_catalogversion), parameters_version, tally_version
-           FROM recommender_sitestate""",
-        {"user": user_id},
+    overdue, *versions, chosen, novelty, languages, shorts, interests, categories, sources = (
+        sql.rows(
+            """SELECT next_change_at <= clock_timestamp(), coalesce(history_version, 0), token::text,
+                  parameters_version, tally_version, experiment.id, arms,
+                  chosen.user_id, novelty, languages, hide_shorts, interests, muted_categories,
+                  muted_sources
+           FROM recommender_sitestate CROSS JOIN catalog_catalogversion
+           LEFT JOIN recommender_profile profile ON profile.user_id = %(user)s::int8
+           LEFT JOIN accounts_preferences chosen ON chosen.user_id = %(user)s::int8
+           LEFT JOIN (SELECT id, ARRAY[strategy_a, strategy_b] AS arms
+                      FROM recommender_experiment WHERE running) experiment ON true""",
+            {"user": user_id},
+        )[0]
     )
-    return State(user_id, *versions[0])
+    if overdue:
+        apply_schedules()
+        return load_state(user_id)
+    choices = Choices()
+    if chosen:
+        lists = map(tuple, (interests, categories, sources))
+        choices = Choices(novelty, tuple(languages), shorts, *lists)
+    return State(user_id, *[*versions, choices])
 
 
 def load_reader_model(user_id: int | None) -> ReaderModel | None:

@@ -10,7 +10,7 @@ MARCH_1 = 1_709_251_200.0
 def test_events_without_a_time_keep_their_order_and_end_now():
     rows = [{"item": "a"}, {"item": 2, "user": 7, "timestamp": 20_000}, "junk", {"item": "c"}]
     first, timed, error, last = parse_events(rows, NOW, default_user="me")
-    assert first == EventRecord(0, "me", "a", NOW - 1e-6, "watch")
+    assert first == EventRecord(0, "me", "a", NOW - 1e-6, "watch", timed=False)
     assert timed == EventRecord(1, "7", "2", 20_000, "watch")
     assert (error.row, last.time) == (2, NOW)
 

@@ -103,11 +103,11 @@ def test_events_report_bad_rows_and_count_once(api):
     good = {"user": "a", "item": key, "timestamp": "2024-05-01T10:00:00Z"}
     rows = [good, {"user": "b", "item": "missing"}, good | {"type": "eat"}, 7, good]
     answer = api.post("/api/events", rows).json()
-    assert (answer["added"], answer["unchanged"]) == (1, 1)
-    assert [error["row"] for error in answer["errors"]] == [1, 2, 3]
+    assert (answer["added"], answer["unchanged"]) == (2, 1)
+    assert [error["row"] for error in answer["errors"]] == [2, 3]
     assert api.get("/api/events", user="a")["results"] == [good | {"type": "watch"}]
-    assert api.post("/api/events", rows[1:3]).status_code == 400
-    assert User.objects.count() == 1
+    assert api.post("/api/events", rows[2:4]).status_code == 400
+    assert [warning["row"] for warning in answer["warnings"]] == [1]
 
 
 def test_events_are_listed_newest_first_in_pages(api):

@@ -30,8 +30,8 @@ def test_importing_again_changes_nothing(run):
     assert "line 3: No item has the id 'zz'" in run("import_events", EVENTS).err
     Item.objects.filter(key="c").update(hidden=True)
     assert "0 added, 0 updated, 2 unchanged" in run("import_items", ITEMS).out
-    assert "0 added, 0 updated, 1 unchanged" in run("import_events", EVENTS).out
-    assert Event.objects.get().item.popularity == 1
+    assert "0 added, 0 updated, 2 unchanged" in run("import_events", EVENTS).out
+    assert Event.objects.get(item__key="a").item.popularity == 1
     assert Item.objects.get(key="c").hidden
 
 
@@ -43,7 +43,7 @@ def test_a_missing_file_is_named(command):
 
 def test_a_file_of_bad_rows_fails(run):
     with pytest.raises(CommandError, match="no row"):
-        run("import_events", EVENTS)
+        run("import_events", "user,item,timestamp\nu,a,never\n")
 
 
 def test_order_keeps_like_texts_apart(run):

@@ -153,7 +153,7 @@ def test_a_category_filter_holds_for_every_kind(api, strategy):
     api.send("a", keys_in(first, 5))
     page = api.feed("a", category=second.upper(), strategy=strategy)
     assert [result["category"] for result in page["results"]] == [second] * 10
-    assert api.feed("a", category="no such thing")["reason"] == "empty_category"
+    assert api.feed("a", category="no such thing")["reason"] == "nothing_matches"
 
 
 def test_novel_results_follow_lambda(api):

@@ -10,6 +10,7 @@ from recommender.engine.candidates import SHUFFLE_RANGE, Named, Nearest, Sample,
 from recommender.engine.memory import MemoryCatalog
 from recommender.store.catalog import StoredCatalog, describe
 from recommender.store.histories import load_history, load_log
+from recommender.store.selection import Selection
 from recommender.store.state import load_state
 from tests.web.helpers import add_variations
 
@@ -25,7 +26,7 @@ def catalogs(api):
     state = load_state(find_api_user("a"))
     memory = MemoryCatalog(describe(Item.objects.values_list("pk", flat=True)), load_log(1000))
     memory.move_to(np.inf, load_history(state.user_id).items)
-    return StoredCatalog(state.catalog_version, state.user_id), memory
+    return StoredCatalog(state.catalog_version, state.user_id, Selection()), memory
 
 
 def test_exact_lookups_agree(catalogs, settings):
@@ -53,7 +54,7 @@ def test_exact_lookups_agree(catalogs, settings):
 
 
 def test_the_index_finds_nearly_all_of_the_nearest(catalogs):
-    stored, memory = catalogs
+    _, memory = catalogs
     exclude = memory.items.ids[::3]
     found = []
     for vector in memory.items.vectors[::100]:

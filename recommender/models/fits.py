@@ -1,5 +1,4 @@
 from django.conf import settings
-from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import Q
 
@@ -61,26 +60,3 @@ class Tally(models.Model):
 
     def __str__(self) -> str:
         return f"tally of item {self.pk}"
-
-
-class ServedPage(models.Model):
-    """Kept so that a cursor gives the same page again, and a scroll repeats nothing."""
-
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, db_index=False)
-    visit = models.CharField(max_length=32)
-    number = models.IntegerField()
-    strategy = models.CharField(max_length=50)
-    category = models.TextField(blank=True)
-    size = models.IntegerField()
-    stamp = models.TextField(help_text="The versions of history and catalog that it was built on.")
-    items = ArrayField(models.BigIntegerField())
-    novel_count = models.IntegerField()
-    page = models.BinaryField()
-    served_at = models.DateTimeField()
-
-    class Meta:
-        indexes = [models.Index(fields=["user", "id"], name="pages_of_user")]
-        constraints = [models.UniqueConstraint(fields=["visit", "number"], name="page_once")]
-
-    def __str__(self) -> str:
-        return f"page {self.number + 1} of visit {self.visit}"

@@ -1,0 +1,1 @@
+"""What editors measure: daily figures, replay reports and blinded comparisons."""

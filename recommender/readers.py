@@ -1,0 +1,59 @@
+"""What the model makes of one reader just now."""
+
+from dataclasses import dataclass
+
+from catalog.models import Category
+from recommender import planning
+from recommender.engine.modes import Mode, mode_of
+from recommender.engine.situation import Situation
+from recommender.requests import DEFAULT_STRATEGY, Cursor, Options
+from recommender.store.catalog import StoredCatalog
+from recommender.store.selection import Selection
+from recommender.store.state import load_state
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """How a reader stands to one category."""
+
+    category: str
+    visits: int  # in the recent window
+    familiar: bool
+    boredom: float  # the chance that they are tired of it
+    dpref: float  # the rate at which they would come back now, per hour
+
+
+@dataclass(frozen=True, slots=True)
+class ReaderState:
+    mode: Mode | None  # None until they have opened something
+    novelty_preference: float
+    blend: float  # λ
+    categories: list[Standing]  # the most visited first
+
+
+def reader_state(user_id: int | None) -> ReaderState:
+    state, options = load_state(user_id), Options(DEFAULT_STRATEGY)
+    request = planning.page_request(state, options, Cursor.new_visit(), None)
+    catalog = StoredCatalog(state.catalog_version, user_id, Selection.of(state, options))
+    situation, strategy = Situation(request, catalog), request.strategy
+    assert strategy.preference
+    preference = float(strategy.preference(situation))
+    blend, habits = float(strategy.blend(preference)), situation.habits
+    if habits is None:
+        return ReaderState(None, preference, blend, [])
+    ids = habits.visits.categories.tolist()
+    names = dict(Category.objects.filter(pk__in=ids).values_list("pk", "name"))
+    standings = [
+        Standing(
+            names[pk],
+            int(habits.counts[code]),
+            bool(habits.familiar[code]),
+            float(situation.boredom.bored[code]),
+            3600 * float(situation.boredom.dpref[code]),
+        )
+        for code, pk in enumerate(ids)
+        if pk in names
+    ]
+    standings.sort(key=lambda standing: -standing.visits)
+    has_opened = habits.visits.items[-1] >= 0
+    return ReaderState(mode_of(habits) if has_opened else None, preference, blend, standings)

@@ -1,0 +1,25 @@
+"""What editors have pinned and boosted. Read once for each version of the catalog."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from accounts import sql
+from recommender.engine.arrays import Floats, Ints
+
+
+@lru_cache(maxsize=1)
+def load_pins(version: str) -> dict[int, int]:
+    """The slot of each pinned item, the earliest slot first."""
+    return dict(
+        sql.rows(
+            """SELECT id, pinned_slot FROM catalog_item
+               WHERE pinned_slot IS NOT NULL AND servable ORDER BY pinned_slot, id"""
+        )
+    )
+
+
+@lru_cache(maxsize=1)
+def load_boosts(version: str) -> tuple[Ints, Floats]:
+    found = sql.rows("SELECT id, boost FROM catalog_item WHERE NOT boost = 1 AND servable")
+    return np.array([pk for pk, _ in found], np.int64), np.array([boost for _, boost in found])
