@@ -1,6 +1,7 @@
 """The boredom model's speed, beside hmmlearn's plain two-state HMM on the same gaps."""
 
 import math
+from functools import partial
 
 import numpy as np
 from hmmlearn.hmm import GaussianHMM
@@ -40,10 +41,11 @@ def simulate(
 
 
 def compare() -> list[Comparison]:
-    return [compare_on(*simulate(READER, EVENTS, CATEGORIES, seed=0), "simulated history")]
+    history = simulate(READER, EVENTS, CATEGORIES, seed=0)
+    return [race_on(*history, "simulated history") for race_on in (compare_fit, compare_refit)]
 
 
-def compare_on(times: Floats, categories: Ints, source: str) -> Comparison:
+def compare_fit(times: Floats, categories: Ints, source: str) -> Comparison:
     """Both run every iteration. Ours starts from raw times, and the peer from ready log gaps."""
     gaps = split_gaps(times, categories, times[-1], math.inf)
 
@@ -63,5 +65,18 @@ def compare_on(times: Floats, categories: Ints, source: str) -> Comparison:
         "hmmlearn's GaussianHMM",
         *race(ours, peer, rounds=15),
         target=2.0,
+        note=source,
+    )
+
+
+def compare_refit(times: Floats, categories: Ints, source: str) -> Comparison:
+    """Both run until they converge."""
+    before = hsmm.fit(times[:-1], categories[:-1], times[-2], censor_after=math.inf).parameters
+    fit = partial(hsmm.fit, times, categories, times[-1], censor_after=math.inf)
+    return Comparison(
+        "HSMM refit after one more visit",
+        "our own fit from scratch",
+        *race(partial(fit, start=before), fit, rounds=50),
+        target=5.0,
         note=source,
     )

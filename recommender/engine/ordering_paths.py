@@ -1,7 +1,9 @@
 """Compiled builders of long paths: Algorithm 1, and the exact dynamic programme."""
 
+from typing import Any
+
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.cpython.unsafe import numbers
 
 from recommender.engine.arrays import Floats, Ints
 from recommender.engine.compiled import kernel
@@ -9,6 +11,8 @@ from recommender.engine.lanes import larger, load, plus, repeat, store
 
 EXACT_UP_TO = 12
 LANES = 16  # one for each item; a power of two compiles to much faster code
+
+trailing_zeros: Any = numbers.trailing_zeros
 
 
 @kernel
