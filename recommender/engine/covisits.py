@@ -9,7 +9,8 @@ from recommender.engine.compiled import kernel
 NEXT = 0  # readers who took the other item straight after the anchor
 NEAR = 1  # readers who took it within a few steps either way, the closer the heavier
 LATELY = 2  # the same, forward only, among the anchor's very latest readers
-CO_VISIT_KINDS = 3
+PREVIOUS = 3  # readers who took it straight before the anchor
+CO_VISIT_KINDS = 4
 
 NEIGHBOURS = 40
 STEPS = 8
@@ -28,6 +29,9 @@ class Trails:
         by_item = np.argsort(items, kind="stable")
         starts = np.searchsorted(items[by_item], np.arange(item_count + 1))
         self._paths = np.column_stack((users[by_user], items[by_user], by_user))
+        self.previous = np.full(len(users), -1)  # each event's reader's event before it
+        same_reader = np.diff(users[by_user]) == 0
+        self.previous[by_user[1:][same_reader]] = by_user[:-1][same_reader]
         self._index = (starts, by_item, places[by_item])
 
     def neighbours(self, anchors: Ints, known: int) -> tuple[Ints, Ints, Floats]:
@@ -75,6 +79,7 @@ def _walk(places: Ints, known: int, paths: Ints, sums: Floats, met: Ints) -> int
             # Whole 64ths add up exactly, in single precision too.
             weight = (128 // (abs(step) + 1)) / 64
             sums[other, NEXT] += step == 1
+            sums[other, PREVIOUS] += step == -1
             sums[other, NEAR] += weight
             if step > 0 and rank < LATEST_READERS:
                 sums[other, LATELY] += weight

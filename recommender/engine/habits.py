@@ -12,8 +12,8 @@ SESSION_GAP = 30 * 60.0
 # The paper's T, stretched to hold some visits for a reader who comes rarely.
 WINDOW = 30 * 86400.0
 FEWEST_IN_WINDOW = 10
-# One visit makes a category familiar, until the window holds more than this. Then it takes two.
-SHORT_WINDOW = 30
+# One visit makes a category familiar, and one more is needed for this many in the window.
+VISITS_PER_STEP = 150
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +64,8 @@ class Habits:
         start = int(np.searchsorted(visits.times, now - WINDOW))
         window = max(len(visits) - start, min(FEWEST_IN_WINDOW, len(visits)))
         counts = np.bincount(visits.codes[-window:], minlength=len(visits.categories))
-        familiar = counts >= (min(2, counts.max()) if window > SHORT_WINDOW else 1)
+        familiar = counts > window // VISITS_PER_STEP
+        familiar[visits.codes[-1]] = True  # so that a new topic counts at once
         away = max(now - float(visits.times[-1]), 0.0)
         return cls(visits, away, window, counts, familiar, *_stretches(visits.times, visits.codes))
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from recommender.engine import novelty
-from recommender.engine.arrays import Floats
+from recommender.engine.arrays import Bools, Floats
 from recommender.engine.boredom import ADAPTIVE_CENSOR, PAPER_CENSOR, Boredom
 from recommender.engine.habits import SESSION_GAP, Habits
 from recommender.engine.hsmm import Parameters
@@ -21,7 +21,7 @@ VERSION = 1
 SHIPPED = Path(__file__).with_name("shipped.json")
 
 # There is an HSMM for each strategy, and a regression for `paper`, for `adaptive` at a session's
-# start, and for `adaptive` within one.
+# start, and for `adaptive` within one. That last is then weighed against the candidates on offer.
 CENSORS = {"paper": PAPER_CENSOR, "adaptive": ADAPTIVE_CENSOR}
 REGRESSIONS = ("paper", "start", "within")
 # No choice is made faster than this, however close together its events were stamped.
@@ -56,6 +56,7 @@ class SiteModel:
     boredom: dict[str, Parameters]
     regressions: dict[str, Logistic]
     ranker: Ranker
+    offer: Logistic  # on `novelty.offer_features`
     category_shares: dict[int, float]  # of recent traffic, by category id; empty when shipped
 
     def adaptive_boredom(self, habits: Habits, reader: ReaderModel | None) -> Boredom:
@@ -74,6 +75,9 @@ class SiteModel:
         features = novelty.features(habits, boredom, self.category_shares)
         return self._predict("within" if habits.in_session else "start", features, reader)
 
+    def with_offer(self, preference: float, scores: Floats, novel: Bools) -> float:
+        return float(self.offer.predict(novelty.offer_features(preference, scores, novel)[None])[0])
+
     def _boredom(
         self, name: str, habits: Habits, reader: ReaderModel | None, soonest: float
     ) -> Boredom:
@@ -90,6 +94,7 @@ class SiteModel:
             "boredom": {name: fit.to_numbers() for name, fit in self.boredom.items()},
             "regressions": {name: _lists(fit) for name, fit in self.regressions.items()},
             "ranker": _lists(self.ranker),
+            "offer": _lists(self.offer),
             "category_shares": {str(key): share for key, share in self.category_shares.items()},
         }
 
@@ -100,6 +105,7 @@ class SiteModel:
             _parameters(numbers["boredom"]),
             {name: Logistic(**_arrays(fit)) for name, fit in numbers["regressions"].items()},
             Ranker(**_arrays(numbers["ranker"])),
+            Logistic(**_arrays(numbers["offer"])),
             {int(key): share for key, share in numbers["category_shares"].items()},
         )
 

@@ -5,7 +5,7 @@ from math import log, log1p
 
 import numpy as np
 
-from recommender.engine.arrays import Floats, Ints
+from recommender.engine.arrays import Bools, Floats, Ints
 from recommender.engine.boredom import Boredom
 from recommender.engine.compiled import kernel
 from recommender.engine.habits import SESSION_GAP, Habits, Visits
@@ -27,6 +27,7 @@ FEATURES = (
     "log_ncp",
     "incongruity",
     "bored",
+    "dpref_outside",
     "familiar_count",
     "window",
     "seen_once",
@@ -57,6 +58,7 @@ def features(habits: Habits, boredom: Boredom, site_shares: Mapping[int, float])
             log(1e-6 - boredom.ncp(familiar)),
             habits.incongruity,
             boredom.bored[habits.visits.codes[-1]],
+            log(0.01 + boredom.dpref @ ~familiar / (boredom.dpref.sum() + 1e-30)),
             log(familiar.sum()),
             log(habits.window),
             np.count_nonzero(counts == 1) / habits.window,
@@ -68,6 +70,12 @@ def features(habits: Habits, boredom: Boredom, site_shares: Mapping[int, float])
             *_roaming(habits.visits.codes),
         ]
     )
+
+
+def offer_features(preference: float, scores: Floats, novel: Bools) -> Floats:
+    """What the history says, beside the ranker's own chance that the next item is a novel one."""
+    odds = np.exp(scores - scores.max())
+    return logit(np.clip([preference, odds @ novel / odds.sum()], 0.005, 0.995))
 
 
 def wandering(habits: Habits) -> float:

@@ -49,12 +49,13 @@ def _pages_from(pool: Pool) -> tuple[list[Page], bool]:
     """The pages, and whether the first had to make do with held-back items."""
     situation = pool.situation
     request, strategy = situation.request, situation.request.strategy
-    preference = strategy.preference(situation) if strategy.preference else 0.0
+    scores = strategy.score(pool).astype(np.float64)
+    preference = strategy.preference(pool, scores) if strategy.preference else 0.0
     blend = strategy.blend(preference)
     if not len(pool):
         return [Page([], preference, blend, last=True)], False
 
-    blender = Blender(pool, strategy.score(pool).astype(np.float64), strategy.spread(situation))
+    blender = Blender(pool, scores, strategy.spread(situation))
     spare = 1 - GOOD_PART if strategy.personal else 0
     reserve = {side: spare * blender.left(side) for side in (False, True)}
     pages: list[Page] = []

@@ -55,6 +55,11 @@ class Pool:
         return places_in(habits.visits.categories, self.items.categories)
 
     @cached_property
+    def groups(self) -> Ints:
+        """The items' categories, numbered from 0."""
+        return np.unique(self.items.categories, return_inverse=True)[1]
+
+    @cached_property
     def familiar(self) -> Bools:
         habits = self.situation.habits
         return np.append(habits.familiar if habits else [], False).astype(bool)[self.codes]

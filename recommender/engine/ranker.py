@@ -7,14 +7,18 @@ import numpy as np
 from recommender.engine.arrays import Floats, Vectors
 
 # The columns that `signals` fills.
-ITEM = ("popularity", "trend_12h", "trend_1h", "trend_3d", "trend_20d", "age", "fresh", "surprise")
+TRAFFIC = ("popularity", "trend_12h", "trend_1h", "trend_3d", "trend_20d", "openings")
+ITEM = ("age", "fresh", "surprise")
 CONTENT = ("cos_last", "cos_recent", "cos_all", "cos_best", "close_to_last", "published_with_last")
-CO_VISITS = ("next", "next_share", "near_last", "near_recent", "near_all", "lately", "exclusive")
+CO_VISITS = (
+    *("next", "next_share", "previous_share", "near_last", "near_recent", "near_all"),
+    *("lately", "exclusive", "near_category"),
+)
 CATEGORY = ("familiar", "same_category", "in_run", "affinity_now", "affinity", "dpref", "bored")
 FEEDBACK = ("liked", "disliked", "passed_over")
 # The same for every candidate, so only a site's hidden layer can use them.
 READER = ("in_session", "away", "window", "run", "mainstream", "last_popularity", "last_age")
-SIGNALS = ITEM + CONTENT + CO_VISITS + CATEGORY + FEEDBACK + READER
+SIGNALS = TRAFFIC + ITEM + CONTENT + CO_VISITS + CATEGORY + FEEDBACK + READER
 IN_SESSION = SIGNALS.index("in_session")
 
 

@@ -6,9 +6,18 @@ import numpy as np
 
 from recommender.engine.arrays import Floats, Ints, Vectors
 from recommender.engine.compiled import kernel
-from recommender.engine.covisits import LATELY, NEAR, NEXT
+from recommender.engine.covisits import LATELY, NEAR, NEXT, PREVIOUS
 from recommender.engine.pool import Pool, places_in
-from recommender.engine.ranker import CATEGORY, CO_VISITS, CONTENT, FEEDBACK, ITEM, READER, SIGNALS
+from recommender.engine.ranker import (
+    CATEGORY,
+    CO_VISITS,
+    CONTENT,
+    FEEDBACK,
+    ITEM,
+    READER,
+    SIGNALS,
+    TRAFFIC,
+)
 from recommender.engine.tally import DAY, HOUR, levels
 from recommender.engine.taste import RECENT_HALF_LIFE
 
@@ -18,6 +27,7 @@ def signals(pool: Pool) -> Vectors:
     table = np.zeros((len(SIGNALS), len(pool)), np.float32)
     start = 0
     for names, fill in (
+        (TRAFFIC, _traffic),
         (ITEM, _item),
         (CONTENT, _content),
         (CO_VISITS, _co_visits),
@@ -30,14 +40,16 @@ def signals(pool: Pool) -> Vectors:
     return table.T
 
 
+def _traffic(pool: Pool, out: Vectors) -> None:
+    out[0] = np.log1p(pool.items.popularity) / 2
+    out[1:] = np.log1p(3 * levels(pool.items.trend, pool.situation.request.now).T) / 2
+
+
 def _item(pool: Pool, out: Vectors) -> None:
-    items, now = pool.items, pool.situation.request.now
-    age = np.maximum(now - items.published, 0)
-    out[0] = np.log1p(items.popularity) / 2
-    out[1:5] = np.log1p(3 * levels(items.trend, now).T) / 2
-    out[5] = np.log1p(age / HOUR) / 3 - 2
-    out[6] = DAY / (age + DAY)
-    out[7] = 4 * items.surprise
+    age = np.maximum(pool.situation.request.now - pool.items.published, 0)
+    out[0] = np.log1p(age / HOUR) / 3 - 2
+    out[1] = DAY / (age + DAY)
+    out[2] = 4 * pool.items.surprise
 
 
 def _content(pool: Pool, out: Vectors) -> None:
@@ -57,14 +69,21 @@ def _co_visits(pool: Pool, out: Vectors) -> None:
     if situation.co_visits and situation.anchored:
         places, pairs = situation.co_visits
         rows = places_in(pool.items.ids, pairs.others)
-        readers = situation.anchored.popularity.astype(np.float64)
-        _add_pairs(rows, places, pairs.weights, readers, pool.items.popularity.astype(float), out)
+        readers, popularity = situation.anchored.popularity, pool.items.popularity
+        sums = _add_pairs(
+            rows, places, pairs.weights, readers.astype(float), popularity.astype(float)
+        )
+        near_all = sums[CO_VISITS.index("near_all")]
+        out[:-1] = np.log1p(sums)
+        out[-1] = np.log1p(np.bincount(pool.groups, near_all)[pool.groups] / 3) / 2
 
 
 @kernel
 def _add_pairs(
-    rows: Ints, places: Ints, weights: Floats, readers: Floats, popularity: Floats, out: Vectors
-) -> None:
+    rows: Ints, places: Ints, weights: Floats, readers: Floats, popularity: Floats
+) -> Floats:
+    """All of CO_VISITS but the last. `places` are the pairs' anchors, 0 for the latest."""
+    sums = np.zeros((8, len(popularity)))
     totals = np.zeros((len(readers), weights.shape[1]))
     for pair, place in enumerate(places):
         for kind in range(weights.shape[1]):
@@ -75,15 +94,16 @@ def _add_pairs(
         place, weight = places[pair], weights[pair]
         near = weight[NEAR] / (totals[place, NEAR] + 10)
         if place == 0:
-            out[0, row] = weight[NEXT]
-            out[1, row] = 30 * weight[NEXT] / (totals[0, NEXT] + 2)
-            out[2, row] = 100 * near
+            sums[0, row] = weight[NEXT]
+            sums[1, row] = 30 * weight[NEXT] / (totals[0, NEXT] + 2)
+            sums[2, row] = 30 * weight[PREVIOUS] / (totals[0, PREVIOUS] + 2)
+            sums[3, row] = 100 * near
         else:
-            out[3, row] += 100 * near * 0.6**place
-        out[4, row] += 50 * near
-        out[5, row] += 100 * weight[LATELY] / (totals[place, LATELY] + 10) * 0.7**place
-        out[6, row] += 50 * weight[NEAR] / np.sqrt((readers[place] + 10) * (popularity[row] + 10))
-    out[:] = np.log1p(out)
+            sums[4, row] += 100 * near * 0.6**place
+        sums[5, row] += 50 * near
+        sums[6, row] += 100 * weight[LATELY] / (totals[place, LATELY] + 10) * 0.7**place
+        sums[7, row] += 50 * weight[NEAR] / np.sqrt((readers[place] + 10) * (popularity[row] + 10))
+    return sums
 
 
 def _category(pool: Pool, out: Vectors) -> None:

@@ -21,7 +21,7 @@ NEWCOMER_NOISE = 0.7
 class Strategy:
     retrieve: Callable[[Situation, float], list[Lookup]]
     score: Callable[[Pool], Floats]
-    preference: Callable[[Situation], float] | None = None  # without one, all items are in S
+    preference: Callable[[Pool, Floats], float] | None = None  # without one, every item is in S
     blend: Callable[[float], float] = lambda preference: preference  # λ
     spread: Callable[[Situation], Spread | None] = lambda situation: None
     order: Literal["rank", "greedy", "max_separation"] = "rank"
@@ -38,18 +38,21 @@ def odds(share: float) -> float:
     return share / (1 - share)
 
 
-def _paper_preference(situation: Situation) -> float:
-    request = situation.request
-    if situation.habits is None:
+def _paper_preference(pool: Pool, scores: Floats) -> float:
+    request, habits = pool.situation.request, pool.situation.habits
+    if habits is None:
         return novelty.UNKNOWN_READER
-    return request.site.paper_preference(situation.habits, request.reader)
+    return request.site.paper_preference(habits, request.reader)
 
 
-def _adaptive_preference(situation: Situation) -> float:
+def _adaptive_preference(pool: Pool, scores: Floats) -> float:
+    situation = pool.situation
     request, habits = situation.request, situation.habits
     if habits is None:
         return novelty.UNKNOWN_READER
     predicted = request.site.adaptive_preference(habits, situation.boredom, request.reader)
+    if habits.in_session and situation.split_by_category and len(pool):
+        predicted = request.site.with_offer(predicted, scores, pool.novel)
     return novelty.corrected(predicted, request.shown_novel_share)
 
 

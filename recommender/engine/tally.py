@@ -7,18 +7,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recommender.engine.arrays import Floats, Ints
+from recommender.engine.arrays import Bools, Floats, Ints
 from recommender.engine.candidates import CoVisits
 from recommender.engine.compiled import kernel
 from recommender.engine.covisits import CO_VISIT_KINDS, Trails
+from recommender.engine.habits import SESSION_GAP
 from recommender.engine.history import Action
 
 __all__ = ["CO_VISIT_KINDS", "HALF_LIVES", "NO_TREND", "Log", "RunningTally", "Tally", "tally"]
 
 HOUR = 3600.0
 DAY = 24 * HOUR
-# Candidates are fetched by the first, which suits both news and films.
-HALF_LIVES = (12 * HOUR, HOUR, 3 * DAY, 20 * DAY)
+# Candidates are fetched by the first, which suits both news and films. The last counts only
+# readers who began a session with the item, which marks the way into a series.
+HALF_LIVES = (12 * HOUR, HOUR, 3 * DAY, 20 * DAY, 365 * DAY)
+OPENINGS = len(HALF_LIVES) - 1
 NO_TREND = -1e9
 
 
@@ -65,6 +68,8 @@ class RunningTally:
         self._times = takes.times
         self._rows = np.searchsorted(ids, takes.items)
         self._trails = Trails(takes.users, self._rows, len(ids))
+        previous = self._trails.previous
+        self._opens = (previous < 0) | (takes.times - takes.times[previous] > SESSION_GAP)
         self._counted = 0
 
     def move_to(self, now: float) -> None:
@@ -73,7 +78,7 @@ class RunningTally:
         if known < self._counted:
             self.popularity[:], self.trend[:], self._counted = 0, NO_TREND, 0
         new = slice(self._counted, known)
-        _count(self._rows[new], self._times[new], self.popularity, self.trend)
+        _count(self._rows[new], self._times[new], self._opens[new], self.popularity, self.trend)
         self._counted = known
 
     def co_visits(self, anchors: Ints) -> CoVisits:
@@ -95,8 +100,9 @@ def levels(trend: Floats, now: float) -> Floats:
 
 
 @kernel
-def _count(rows: Ints, times: Floats, popularity: Floats, trend: Floats) -> None:
+def _count(rows: Ints, times: Floats, opens: Bools, popularity: Floats, trend: Floats) -> None:
     for event, row in enumerate(rows):
         popularity[row] += 1
         for column, half_life in enumerate(HALF_LIVES):
-            trend[row, column] = np.logaddexp2(trend[row, column], times[event] / half_life)
+            if column != OPENINGS or opens[event]:
+                trend[row, column] = np.logaddexp2(trend[row, column], times[event] / half_life)

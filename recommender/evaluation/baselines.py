@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 
 from recommender.engine.arrays import Floats, Ints
-from recommender.engine.covisits import CO_VISIT_KINDS
+from recommender.engine.covisits import LATELY, NEAR, NEXT
 from recommender.engine.memory import MemoryCatalog, highest
-from recommender.engine.tally import HALF_LIVES
+from recommender.engine.tally import OPENINGS
 from recommender.evaluation.replay import Moment, Progress, Replay
 
 PAGE = 10
@@ -53,10 +53,10 @@ def co_visitation(catalog: MemoryCatalog, kind: int, decay: float, moment: Momen
 def baselines(replay: Replay, split: float, progress: Progress) -> dict[str, Contender]:
     catalog = replay.catalog
     grids: dict[str, list[Contender]] = {
-        "trending": [partial(trending, catalog, column) for column in range(len(HALF_LIVES))],
+        "trending": [partial(trending, catalog, column) for column in range(OPENINGS)],
         "co-visitation": [
             partial(co_visitation, catalog, kind, decay)
-            for kind in range(CO_VISIT_KINDS)
+            for kind in (NEXT, NEAR, LATELY)
             for decay in DECAYS
         ],
     }

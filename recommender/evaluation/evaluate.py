@@ -8,6 +8,7 @@ path.write_text(html_report.render(report))
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from operator import itemgetter
 
 import numpy as np
 
@@ -54,14 +55,14 @@ def evaluate(
     contenders: dict[str, Contender] = {**variants.variants(replay, split, models, progress)}
     for make in (baselines, *rivals):
         contenders |= make(replay, split, progress)
-    starts, within = (replay.draw(kind, queries, seed) for kind in sessions.watches(replay, split))
+    starts = replay.draw(sessions.watches(replay, split)[0], queries, seed)
     return Report(
         dataset,
         split,
         events,
         *measure_pages(replay, events, contenders, progress),
         len(starts),
-        *measure_preferences(replay, starts, within, models, progress),
+        *measure_preferences(replay, starts, models, progress),
     )
 
 
@@ -92,31 +93,33 @@ def measure_pages(
             names.COVERAGE: bootstrap.coverage(pages[name], len(replay.dataset.ids)),
             names.NOVEL_SHARE: bootstrap.mean(novel_served / np.maximum(sizes, 1), sizes > 0),
         }
+        if (
+            isinstance(variant := contenders[name], variants.Variant)
+            and variant.strategy.preference
+        ):
+            predicted = np.array(variant.preferences)
+            measures[name][names.NEXT_R2] = bootstrap.r_squared(predicted, novel.astype(np.float64))
     return pages, measures, bootstrap.mean(novel)
 
 
 def measure_preferences(
-    replay: Replay, starts: Ints, within: Ints, models: Mapping[str, Readers], progress: Progress
+    replay: Replay, starts: Ints, models: Mapping[str, Readers], progress: Progress
 ) -> tuple[Measures, dict[str, Floats]]:
-    """How well each model foretold the novel share, and its calibration at a session's start."""
+    """How well each model foretold a session's novel share at its start, and its calibration."""
     columns = [
         f"{strategy}, {name}".removesuffix(", full")
         for name in models
         for strategy in ("adaptive", "paper")
     ]
-    measures: Measures = {column: {} for column in sorted(columns)}
-    curves = {}
-    for opening, events in ((True, starts), (False, within)):
-        found = _predictions(replay, events, models, progress).reshape(-1, 2 + len(columns))
-        bootstrap, actual = Bootstrap(found[:, 0].astype(np.int64)), found[:, 1]
-        for column, predicted in zip(columns, found[:, 2:].T, strict=True):
-            fit = bootstrap.r_squared(predicted, actual)
-            if opening:
-                measures[column][names.START_R2] = fit
-                measures[column][names.START_BIAS] = bootstrap.mean(predicted - actual)
-                curves[column] = calibration_curve(predicted, actual)
-            else:
-                measures[column][names.WITHIN_R2] = fit
+    found = _predictions(replay, starts, models, progress).reshape(-1, 2 + len(columns))
+    bootstrap, actual = Bootstrap(found[:, 0].astype(np.int64)), found[:, 1]
+    measures, curves = {}, {}
+    for column, predicted in sorted(zip(columns, found[:, 2:].T, strict=True), key=itemgetter(0)):
+        measures[column] = {
+            names.START_R2: bootstrap.r_squared(predicted, actual),
+            names.START_BIAS: bootstrap.mean(predicted - actual),
+        }
+        curves[column] = calibration_curve(predicted, actual)
     return measures, curves
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -19,16 +20,16 @@ MOST_EVENTS = 500_000
 # Below these a site keeps what it has: a few readers' quirks are no guide to the next reader.
 FEWEST_EVENTS, FEWEST_EXAMPLES = 1000, 300
 HELD_OUT = 0.15
-UNITS = 16
+UNITS = 24
 FEWEST_FOR_UNITS = 1500
-REGRESSION_PENALTY = 5.0
+REGRESSION_PENALTY = 25.0
 
 
 def learn_site(dataset: Dataset, current: SiteModel, *, progress: Progress = silent) -> SiteModel:
     """The site's next model, or `current` itself when its log is too short.
 
     The ranker and each regression are replaced only if the new one, fitted without the latest
-    examples, predicts those better.
+    examples, predicts those better. It is then fitted again with them.
     """
     return improve(*study(dataset, current, progress))
 
@@ -36,7 +37,7 @@ def learn_site(dataset: Dataset, current: SiteModel, *, progress: Progress = sil
 def study(dataset: Dataset, current: SiteModel, progress: Progress) -> tuple[SiteModel, Lessons]:
     """`current` with the site's own HSMMs and category shares, and the examples of its log."""
     if len(dataset.log) < FEWEST_EVENTS:
-        return current, Lessons({}, [])
+        return current, Lessons({}, [], [])
     dataset = replace(dataset, log=dataset.log.select(slice(-MOST_EVENTS, None)))
     site = lessons.population([dataset], current)
     site = replace(site, category_shares=lessons.category_shares(dataset))
@@ -55,7 +56,17 @@ def improve(site: SiteModel, taught: Lessons, without: Collection[str] = ()) -> 
     }
     blind = [column for column, name in enumerate(SIGNALS) if name in without]
     ranker = _better_ranker(site.ranker, taught.choices, blind)
-    return replace(site, regressions=regressions, ranker=ranker)
+    offer = _better_regression(site.offer, _offer_table(taught, regressions["within"], ranker), [])
+    return replace(site, regressions=regressions, ranker=ranker, offer=offer)
+
+
+def _offer_table(taught: Lessons, within: Logistic, ranker: Ranker) -> Floats:
+    rows = []
+    for offer in taught.offers:
+        preference = within.predict(offer.features[None])[0]
+        features = novelty.offer_features(preference, ranker.scores(offer.signals), offer.novel)
+        rows.append((*features, offer.took_novel))
+    return np.array(rows)
 
 
 def fit_regression(table: Floats, blind: Sequence[int] = ()) -> Logistic:
@@ -94,5 +105,10 @@ def _better_ranker(current: Ranker, choices: list[training.Choice], blind: list[
         return current
     split = int(len(choices) * (1 - HELD_OUT))
     units = UNITS if split >= FEWEST_FOR_UNITS else 0
-    new = training.train(choices[:split], shipped_site_model().ranker.weights, units, blind)
-    return min(current, new, key=lambda ranker: training.loss(ranker, choices[split:]))
+    fit = partial(
+        training.train, prior=shipped_site_model().ranker.weights, units=units, blind=blind
+    )
+    won = training.loss(fit(choices[:split]), choices[split:]) < training.loss(
+        current, choices[split:]
+    )
+    return fit(choices) if won else current

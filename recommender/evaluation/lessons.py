@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from recommender.engine import fitting, hsmm
-from recommender.engine.arrays import Floats, Ints
+from recommender.engine import fitting, hsmm, novelty
+from recommender.engine.arrays import Bools, Floats, Ints, Vectors
 from recommender.engine.habits import Visits
 from recommender.engine.history import History
 from recommender.engine.models import CENSORS, ReaderModel, SiteModel
@@ -29,12 +29,23 @@ MOST_ITEM_PASSES = 200_000_000
 RECENCY = 4
 
 
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """The candidates at a moment within a session, and whether a novel item was then taken."""
+
+    features: Floats  # of the novelty preference
+    signals: Vectors
+    novel: Bools
+    took_novel: bool
+
+
 @dataclass(frozen=True)
 class Lessons:
     """Examples, oldest first."""
 
     outcomes: dict[str, Floats]  # for each regression, rows of features and then the target
     choices: list[Choice]
+    offers: list[Offer]
 
 
 def population(datasets: list[Dataset], site: SiteModel) -> SiteModel:
@@ -63,7 +74,7 @@ def category_shares(dataset: Dataset) -> dict[int, float]:
 
 def collect(dataset: Dataset, site: SiteModel, progress: Progress) -> Lessons:
     replay, readers = Replay(dataset), Readers(site, _boredom_alone)
-    return Lessons(outcomes(replay, readers, progress), choices(replay, readers, progress))
+    return Lessons(outcomes(replay, readers, progress), *choices(replay, readers, progress))
 
 
 def outcomes(replay: Replay, readers: Readers, progress: Progress) -> dict[str, Floats]:
@@ -78,18 +89,25 @@ def outcomes(replay: Replay, readers: Readers, progress: Progress) -> dict[str, 
     return {name: np.array(sorted(rows))[:, 1:] for name, rows in found.items()}
 
 
-def choices(replay: Replay, readers: Readers, progress: Progress) -> list[Choice]:
-    """An item that retrieval missed teaches the ranker nothing, so its moment is left out."""
+def choices(
+    replay: Replay, readers: Readers, progress: Progress
+) -> tuple[list[Choice], list[Offer]]:
+    """An item that retrieval missed teaches the ranker nothing, so its moment is no choice."""
     count = min(MOST_CHOICES, MOST_ITEM_PASSES // len(replay.dataset.ids))
     events = _recent(replay, replay.queries(-np.inf), count)
-    found = []
+    found, offers = [], []
     for moment in replay.moments(events, "Learning the ranking", progress):
         reader = readers.of(moment.user, moment.history)
         request = moment.request(STRATEGIES["adaptive"], readers.site, reader)
-        pool = gather(Situation(request, replay.catalog))
-        for row in np.flatnonzero(pool.items.ids == moment.item):
-            found.append(Choice(np.ascontiguousarray(signals(pool)), int(row)))
-    return found
+        situation = Situation(request, replay.catalog)
+        pool, habits = gather(situation), situation.habits
+        table = np.ascontiguousarray(signals(pool))
+        found += [Choice(table, int(row)) for row in np.flatnonzero(pool.items.ids == moment.item)]
+        if habits and habits.in_session and situation.split_by_category and len(pool):
+            features = novelty.features(habits, situation.boredom, readers.site.category_shares)
+            category = replay.dataset.categories[np.searchsorted(replay.dataset.ids, moment.item)]
+            offers.append(Offer(features, table, pool.novel, category not in situation.familiar))
+    return found, offers
 
 
 def _recent(replay: Replay, events: Ints, count: int) -> Ints:

@@ -13,7 +13,7 @@ from recommender.evaluation.metrics import estimate, ratio
 HIT, NOVEL_HIT = "hit rate", "hit rate, unfamiliar"
 DISTANCE, COVERAGE, NOVEL_SHARE = "adjacent distance", "coverage", "novel share"
 START_R2, START_BIAS = "R², session start", "predicted - taken"
-WITHIN_R2 = "R², in session"
+NEXT_R2 = "R², next item"
 BASELINES = ("popular", "trending", "co-visitation")
 
 Table = list[list[str]]  # the first row is the heading
@@ -60,17 +60,18 @@ class Report:
             found[f"{START_R2} / paper"] = ratio(start, preferences["paper"][START_R2])
         for part in ("HSMM", "incongruity"):
             name = f"adaptive, no {part}"
-            found[f"{HIT} added by {part}"] = ours[HIT] - pages[name][HIT]
-            for measure in (START_R2, WITHIN_R2):
-                added = preferences["adaptive"][measure] - preferences[name][measure]
-                found[f"{measure}, added by {part}"] = added
+            for measure in (HIT, NEXT_R2):
+                found[f"{measure}, added by {part}"] = ours[measure] - pages[name][measure]
+            found[f"{START_R2}, added by {part}"] = start - preferences[name][START_R2]
         return found
 
     def tables(self) -> dict[str, Table]:
         comparisons = {name: {"value": value} for name, value in self.comparisons().items()}
         return {
             "Pages of 10": table("strategy", self.page_measures),
-            "Novelty preference": table("model", self.preference_measures),
+            "Novelty preference at the start of a session": table(
+                "model", self.preference_measures
+            ),
             "Adaptive compared": table("measure", comparisons),
         }
 

@@ -14,8 +14,9 @@ from pathlib import Path
 import numpy as np
 
 from catalog.embed import encode
+from recommender.engine.logistic import Logistic
 from recommender.engine.models import REGRESSIONS, SHIPPED, SiteModel
-from recommender.engine.ranker import CO_VISITS, SIGNALS, Ranker
+from recommender.engine.ranker import CO_VISITS, CONTENT, SIGNALS, TRAFFIC, Ranker
 from recommender.evaluation import lessons, training
 from recommender.evaluation.dataset import Dataset
 from recommender.evaluation.folders import read_folder
@@ -30,12 +31,11 @@ PRIOR = {
     "cos_recent": 1.0,
     "affinity_now": 1.0,
 }
-# What a site with one reader lacks.
-SOCIAL = [
-    column
-    for column, name in enumerate(SIGNALS)
-    if name in CO_VISITS or name.startswith(("popularity", "trend"))
-]
+# These may only count for an item. Weights that offset each other in one log go wrong on a site
+# that has some of the signals and not the others.
+GOOD = (*TRAFFIC, *CONTENT, *CO_VISITS, "surprise", "same_category", "affinity_now", "affinity")
+# Leaves the preference as the history gave it. How far to trust a ranker is each site's to learn.
+NO_OFFER = Logistic(np.zeros(2), np.array([0.5, 0.0]), np.array([0.0, 2.0, 0.0]))
 # An undated item is as old as its first event, so in these logs age tells of popularity.
 DATES = [SIGNALS.index(name) for name in ("age", "fresh", "published_with_last")]
 FRESHNESS = {"age": -0.2, "fresh": 0.5}
@@ -43,7 +43,9 @@ FRESHNESS = {"age": -0.2, "fresh": 0.5}
 
 def shipped_from(datasets: list[Dataset]) -> SiteModel:
     datasets = [dataset.before(dataset.test_start()) for dataset in datasets]
-    site = lessons.population(datasets, SiteModel({}, {}, Ranker.linear(_weights(PRIOR)), {}))
+    site = lessons.population(
+        datasets, SiteModel({}, {}, Ranker.linear(_weights(PRIOR)), NO_OFFER, {})
+    )
     return taught_by(site, [lessons.collect(dataset, site, silent) for dataset in datasets])
 
 
@@ -53,7 +55,13 @@ def taught_by(site: SiteModel, taught: list[lessons.Lessons]) -> SiteModel:
         for name in REGRESSIONS
     }
     choices = [choice for part in taught for choice in part.choices]
-    ranker = training.train(choices, _weights(PRIOR), units=0, blind=DATES)
+    ranker = training.train(
+        choices,
+        _weights(PRIOR),
+        units=0,
+        blind=DATES,
+        positive=[SIGNALS.index(name) for name in GOOD],
+    )
     return replace(
         site, regressions=regressions, ranker=Ranker.linear(ranker.weights + _weights(FRESHNESS))
     )

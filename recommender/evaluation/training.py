@@ -13,7 +13,7 @@ STEPS = 1500
 MOST_EPOCHS = 20
 LEARNING_RATE = 0.02
 # The pull towards the starting weights, and of the hidden layer towards zero, over all choices.
-PENALTY, HIDDEN_PENALTY = 3.0, 6.0
+PENALTY, HIDDEN_PENALTY = 3.0, 4.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,11 +57,16 @@ def loss(ranker: Ranker, choices: Sequence[Choice]) -> float:
 
 
 def train(
-    choices: Sequence[Choice], prior: Floats, units: int, blind: Sequence[int] = ()
+    choices: Sequence[Choice],
+    prior: Floats,
+    units: int,
+    blind: Sequence[int] = (),
+    positive: Sequence[int] = (),
 ) -> Ranker:
     """Adam from the `prior` weights, with `units` hidden units, ignoring the signals in `blind`.
 
-    A signal that the choices never show, such as a dislike, keeps its prior weight.
+    A signal that the choices never show, such as a dislike, keeps its prior weight. Those
+    in `positive` never count against an item.
     """
     rng = np.random.default_rng(0)
     used = np.any([choice.signals.any(axis=0) for choice in choices], axis=0)
@@ -72,6 +77,7 @@ def train(
     parts: list[np.ndarray] = [np.array(part, np.float32) for part in first]
     ranker = Ranker(*parts)
     means, squares = ([np.zeros_like(part) for part in parts] for _ in range(2))
+    rising = list(positive)
     size = min(BATCH, len(choices))
     steps = min(STEPS, MOST_EPOCHS * len(choices) // size)
     for step in range(1, steps + 1):
@@ -88,6 +94,9 @@ def train(
             mean += 0.1 * (slope - mean)
             square += 0.01 * (slope**2 - square)
             part -= rate * mean / (np.sqrt(square) + 1e-6)
+        always, extra = ranker.weights
+        always[rising] = np.maximum(always[rising], 0)
+        extra[rising] = np.maximum(extra[rising], -always[rising])
     rounded = (getattr(ranker, part.name).astype(np.float64).round(5) for part in fields(Ranker))
     return Ranker(*rounded)
 

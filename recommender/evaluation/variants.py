@@ -1,7 +1,7 @@
 """The pipeline's own contenders: the site's strategies, and `adaptive` with one part taken out."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -20,7 +20,7 @@ ADAPTIVE = STRATEGIES["adaptive"]
 RELEVANCE = replace(ADAPTIVE, preference=None, spread=lambda situation: None, order="rank")
 # The features and signals that each ablation learns without.
 ABLATIONS = {
-    "no HSMM": ("ncp", "log_ncp", "bored", "dpref"),
+    "no HSMM": ("ncp", "log_ncp", "bored", "dpref", "dpref_outside"),
     "no incongruity": ("incongruity", "surprise"),
 }
 
@@ -30,12 +30,14 @@ class Variant:
     strategy: Strategy
     readers: Readers
     catalog: Catalog
+    preferences: list[float] = field(default_factory=list)  # of each page so far
 
     def __call__(self, moment: Moment) -> Ints:
         reader = self.readers.of(moment.user, moment.history) if self.strategy.personal else None
         request = moment.request(self.strategy, self.readers.site, reader)
-        entries = build_pages(request, self.catalog)[0].entries
-        return np.array([entry.item for entry in entries], np.int64)
+        page = build_pages(request, self.catalog)[0]
+        self.preferences.append(page.novelty_preference)
+        return np.array([entry.item for entry in page.entries], np.int64)
 
 
 def learn(replay: Replay, split: float, progress: Progress) -> dict[str, Readers]:
@@ -58,7 +60,10 @@ def variants(
     share = (sum(taken) + 1) / (len(taken) + 2)
     configurations = {
         **{name: (strategy, full) for name, strategy in STRATEGIES.items()},
-        "adaptive, λ fixed": (replace(ADAPTIVE, preference=lambda situation: float(share)), full),
+        "adaptive, λ fixed": (
+            replace(ADAPTIVE, preference=lambda pool, scores: float(share)),
+            full,
+        ),
         **{f"adaptive, {name}": (ADAPTIVE, models[name]) for name in ABLATIONS},
         "adaptive, shipped weights": (ADAPTIVE, Readers(shipped_site_model(), _unfitted)),
         "relevance alone": (RELEVANCE, full),
