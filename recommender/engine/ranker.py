@@ -16,17 +16,27 @@ CO_VISITS = (
 )
 CATEGORY = ("familiar", "same_category", "in_run", "affinity_now", "affinity", "dpref", "bored")
 FEEDBACK = ("liked", "disliked", "passed_over")
-# The same for every candidate, so only a site's hidden layer can use them.
-READER = ("in_session", "away", "window", "run", "mainstream", "last_popularity", "last_age")
+# The same for every candidate, so they only change how much the others count.
+READER = (
+    "in_session",
+    "quiet",
+    "away",
+    "window",
+    "run",
+    "mainstream",
+    "last_popularity",
+    "last_age",
+)
 SIGNALS = TRAFFIC + ITEM + CONTENT + CO_VISITS + CATEGORY + FEEDBACK + READER
-IN_SESSION = SIGNALS.index("in_session")
+# Each has a row of weights of its own, added to the first as far as it holds.
+CONDITIONS = [SIGNALS.index("in_session"), SIGNALS.index("quiet")]
 
 
 @dataclass(frozen=True, slots=True)
 class Ranker:
     """A weighted sum, plus a small hidden layer on a site that has learned one."""
 
-    weights: Floats  # (2, signals): at all times, and added within a session
+    weights: Floats  # (1 + conditions, signals)
     hidden: Floats  # (signals, units)
     bias: Floats  # (units,)
     output: Floats  # (units,)
@@ -41,5 +51,7 @@ class Ranker:
     def scores(self, signals: Vectors, activations: Floats | None = None) -> Floats:
         if activations is None:
             activations = self.activations(signals)
-        always, extra = self.weights @ signals.T
-        return always + extra * signals[:, IN_SESSION] + activations @ self.output
+        sums = self.weights @ signals.T
+        return (
+            sums[0] + (sums[1:] * signals[:, CONDITIONS].T).sum(axis=0) + activations @ self.output
+        )

@@ -14,7 +14,7 @@ from recommender.engine.ranker import SIGNALS, Ranker
 from recommender.evaluation import lessons, training
 from recommender.evaluation.dataset import Dataset
 from recommender.evaluation.lessons import Lessons
-from recommender.evaluation.replay import Progress, silent
+from recommender.evaluation.replay import Progress, Replay, silent
 
 MOST_EVENTS = 500_000
 # Below these a site keeps what it has: a few readers' quirks are no guide to the next reader.
@@ -41,7 +41,7 @@ def study(dataset: Dataset, current: SiteModel, progress: Progress) -> tuple[Sit
     dataset = replace(dataset, log=dataset.log.select(slice(-MOST_EVENTS, None)))
     site = lessons.population([dataset], current)
     site = replace(site, category_shares=lessons.category_shares(dataset))
-    return site, lessons.collect(dataset, site, progress)
+    return site, lessons.collect(Replay(dataset), site, progress)
 
 
 def improve(site: SiteModel, taught: Lessons, without: Collection[str] = ()) -> SiteModel:

@@ -72,8 +72,8 @@ def category_shares(dataset: Dataset) -> dict[int, float]:
     return dict(zip(categories.tolist(), (counts / counts.sum()).tolist(), strict=True))
 
 
-def collect(dataset: Dataset, site: SiteModel, progress: Progress) -> Lessons:
-    replay, readers = Replay(dataset), Readers(site, _boredom_alone)
+def collect(replay: Replay, site: SiteModel, progress: Progress) -> Lessons:
+    readers = Readers(site, _boredom_alone)
     return Lessons(outcomes(replay, readers, progress), *choices(replay, readers, progress))
 
 

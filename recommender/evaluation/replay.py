@@ -48,8 +48,9 @@ class Moment:
 
 
 class Replay:
-    def __init__(self, dataset: Dataset) -> None:
-        self.dataset = dataset
+    def __init__(self, dataset: Dataset, *, alone: bool = False) -> None:
+        """With `alone`, each reader is replayed as if the site had no other."""
+        self.dataset, self._alone = dataset, alone
         log = dataset.log
         self._item_rows = np.searchsorted(dataset.ids, log.items)
         self._by_user = np.argsort(log.users, kind="stable")
@@ -67,7 +68,8 @@ class Replay:
             data.ids, data.vectors, data.categories, data.incongruity, data.surprise, published,
             uncounted, uncounted,
         )  # fmt: skip
-        return MemoryCatalog(items, data.log, np.minimum(published, first_event))
+        counted = data.log.select(slice(0)) if self._alone else data.log
+        return MemoryCatalog(items, counted, np.minimum(published, first_event))
 
     def history(self, user: int, before: float = np.inf) -> History:
         data = self.dataset

@@ -16,12 +16,12 @@ import numpy as np
 from catalog.embed import encode
 from recommender.engine.logistic import Logistic
 from recommender.engine.models import REGRESSIONS, SHIPPED, SiteModel
-from recommender.engine.ranker import CO_VISITS, CONTENT, SIGNALS, TRAFFIC, Ranker
+from recommender.engine.ranker import CO_VISITS, CONDITIONS, CONTENT, SIGNALS, TRAFFIC, Ranker
 from recommender.evaluation import lessons, training
 from recommender.evaluation.dataset import Dataset
 from recommender.evaluation.folders import read_folder
 from recommender.evaluation.learning import fit_regression
-from recommender.evaluation.replay import silent
+from recommender.evaluation.replay import Replay, silent
 
 # Where training starts. The logs have no likes, dislikes or impressions, so those three stay.
 PRIOR = {
@@ -46,7 +46,8 @@ def shipped_from(datasets: list[Dataset]) -> SiteModel:
     site = lessons.population(
         datasets, SiteModel({}, {}, Ranker.linear(_weights(PRIOR)), NO_OFFER, {})
     )
-    return taught_by(site, [lessons.collect(dataset, site, silent) for dataset in datasets])
+    replays = (Replay(data, alone=alone) for data in datasets for alone in (False, True))
+    return taught_by(site, [lessons.collect(replay, site, silent) for replay in replays])
 
 
 def taught_by(site: SiteModel, taught: list[lessons.Lessons]) -> SiteModel:
@@ -68,7 +69,7 @@ def taught_by(site: SiteModel, taught: list[lessons.Lessons]) -> SiteModel:
 
 
 def _weights(named: dict[str, float]) -> np.ndarray:
-    return np.array([[named.get(name, 0.0) for name in SIGNALS], np.zeros(len(SIGNALS))])
+    return np.pad([[named.get(name, 0.0) for name in SIGNALS]], ((0, len(CONDITIONS)), (0, 0)))
 
 
 def save(site: SiteModel) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from recommender.engine.arrays import Floats, Ints, Vectors
-from recommender.engine.ranker import IN_SESSION, Ranker
+from recommender.engine.ranker import CONDITIONS, Ranker
 
 BATCH = 32
 STEPS = 1500
@@ -94,9 +94,9 @@ def train(
             mean += 0.1 * (slope - mean)
             square += 0.01 * (slope**2 - square)
             part -= rate * mean / (np.sqrt(square) + 1e-6)
-        always, extra = ranker.weights
-        always[rising] = np.maximum(always[rising], 0)
-        extra[rising] = np.maximum(extra[rising], -always[rising])
+        always, in_session, quiet = ranker.weights
+        always[rising], quiet[rising] = np.maximum([always[rising], quiet[rising]], 0)
+        in_session[rising] = np.maximum(in_session[rising], -always[rising])
     rounded = (getattr(ranker, part.name).astype(np.float64).round(5) for part in fields(Ranker))
     return Ranker(*rounded)
 
@@ -111,7 +111,7 @@ def _gradient(ranker: Ranker, batch: _Batch) -> tuple[Floats, Floats, Floats, Fl
     errors[np.abs(errors) < 1e-12] = 0
     passed = (activations > 0) * errors[:, None]
     return (
-        np.stack([errors, errors * signals[:, IN_SESSION]]) @ signals,
+        np.vstack([errors, errors * signals[:, CONDITIONS].T]) @ signals,
         signals.T @ passed * ranker.output,
         np.ones_like(errors) @ passed * ranker.output,
         errors @ activations,
