@@ -9,21 +9,38 @@ from django.db.models.functions import Now
 
 from accounts import sql
 from catalog.batches import good_batches
-from catalog.formats.records import OPTIONAL_COLUMNS, ItemRecord, RowError
-from catalog.models import Item
+from catalog.formats.records import EXTRA_COLUMNS, OPTIONAL_COLUMNS, ItemRecord, RowError
+from catalog.models import Event, Item
 from catalog.outcome import Outcome
 
 BATCH = 2000
 EMBEDDED_COLUMNS = {"title", "description", "tags"}
-WRITTEN_COLUMNS = ["title", *OPTIONAL_COLUMNS, "removed", "needs_embedding", "embedding_error"]
+WRITTEN_COLUMNS = [
+    "title",
+    *OPTIONAL_COLUMNS,
+    *EXTRA_COLUMNS,
+    "source",
+    "removed",
+    "needs_embedding",
+    "embedding_error",
+]
 
 
-def upsert_items(rows: Iterable[ItemRecord | RowError], outcome: Outcome) -> None:
-    """Add or update items by id. Columns that a row lacks keep their stored values."""
+def upsert_items(
+    rows: Iterable[ItemRecord | RowError],
+    outcome: Outcome,
+    *,
+    source_id: int | None = None,
+    owner_id: int | None = None,
+) -> None:
+    """Add or update items by id. Columns that a row lacks keep their stored values.
+
+    A source does not bring back an item that was removed. An owner's items are private.
+    """
     for batch in good_batches(rows, BATCH, outcome.errors):
         categories = _category_ids({record.category or "" for record in batch} | {""})
         with transaction.atomic():
-            _upsert_batch(batch, categories, outcome)
+            _upsert_batch(batch, categories, outcome, source_id, owner_id)
 
 
 def save_item(item: Item, changed: Collection[str]) -> None:
@@ -52,8 +69,11 @@ def apply_schedules() -> None:
     Item.with_private.filter(starting | expiring).update(starts_at=F("starts_at"))
 
 
-def set_hidden(items: QuerySet[Item], hidden: bool) -> int:
-    return items.update(hidden=hidden)
+def edit_items(items: QuerySet[Item], **changes: Any) -> int:
+    """An editor's change to many items, of columns other than their text."""
+    if "category" in changes:
+        changes["category_is_automatic"] = False
+    return items.update(**changes)
 
 
 def remove_items(items: QuerySet[Item]) -> int:
@@ -61,19 +81,25 @@ def remove_items(items: QuerySet[Item]) -> int:
     return items.update(removed=True)
 
 
-def _upsert_batch(batch: list[ItemRecord], categories: dict[str, int], outcome: Outcome) -> None:
-    stored = Item.objects.filter(key__in=[record.id for record in batch]).order_by("id")
+def _upsert_batch(
+    batch: list[ItemRecord],
+    categories: dict[str, int],
+    outcome: Outcome,
+    source_id: int | None,
+    owner_id: int | None,
+) -> None:
+    keys = [record.id for record in batch]
+    stored = Item.with_private.filter(key__in=keys, owner=owner_id).order_by("id")
     items = {item.key: item for item in stored.select_for_update(no_key=True)}
     to_write: dict[str, Item] = {}
     for record in batch:
-        item = items.setdefault(record.id, Item(key=record.id, category_id=categories[""]))
+        item = items.setdefault(
+            record.id, Item(key=record.id, owner_id=owner_id, category_id=categories[""])
+        )
         is_new = item.removed or not item.title
-        changes = {
-            column: value
-            for column, value in _values(record, categories).items()
-            if getattr(item, column) != value
-        }
-        if not changes:
+        values = _values(record, categories) | {"source_id": item.source_id or source_id}
+        changes = {name: value for name, value in values.items() if getattr(item, name) != value}
+        if not changes or (source_id and item.removed and item.title):
             outcome.unchanged += 1
             continue
         outcome.added += is_new
@@ -88,6 +114,26 @@ def _upsert_batch(batch: list[ItemRecord], categories: dict[str, int], outcome: 
         unique_fields=["key", "owner"],
         update_fields=WRITTEN_COLUMNS,
     )
+    if to_write and not owner_id:
+        _absorb_private_copies(list(to_write))
+
+
+def _absorb_private_copies(keys: list[str]) -> None:
+    """A video known from someone's history has joined the catalog, and they have seen it."""
+    copies = Item.with_private.filter(key__in=keys).exclude(owner=None)
+    if not copies.exists():
+        return
+    sql.rows(
+        """INSERT INTO catalog_event (user_id, item_id, timestamp, type)
+           SELECT user_id, public.id, timestamp, type FROM catalog_item copy
+           JOIN catalog_item public ON public.key = copy.key AND public.owner_id IS NULL
+           JOIN catalog_event ON item_id = copy.id
+           WHERE copy.key = ANY(%(keys)b::text[]) AND copy.owner_id IS NOT NULL
+           ON CONFLICT DO NOTHING""",
+        {"keys": keys},
+    )
+    Event.objects.filter(item__in=copies).delete()
+    copies.delete()
 
 
 def _values(record: ItemRecord, categories: dict[str, int]) -> dict[str, Any]:
@@ -98,6 +144,7 @@ def _values(record: ItemRecord, categories: dict[str, int]) -> dict[str, Any]:
         "url": record.url or "",
         "thumbnail": record.thumbnail or "",
         "published_at": record.published_at,
+        **{name: getattr(record, name) for name in EXTRA_COLUMNS},
     }
     given = {name: v for name, v in optional.items() if name.removesuffix("_id") in record.given}
     return {"title": record.title, "removed": False, **given}

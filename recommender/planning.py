@@ -100,6 +100,8 @@ def _build(state: State, request: PageRequest, selection: Selection) -> list[Pag
 def _steered(name: str, state: State, options: Options) -> Strategy:
     strategy = STRATEGIES[name]
     novelty = state.choices.novelty if options.novelty is None else options.novelty
+    if novelty is None and state.choices.interests and not state.history_version:
+        novelty = steering.NOVELTY_BESIDE_INTERESTS
     if novelty is not None:
         strategy = steering.with_novelty(strategy, novelty)
     boosted, factors = load_boosts(state.catalog_version)

@@ -1,13 +1,17 @@
 """What the model makes of one reader just now."""
 
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, replace
 
 from catalog.models import Category
 from recommender import planning
-from recommender.engine.modes import Mode, mode_of
+from recommender.engine.habits import Habits, Visits
+from recommender.engine.modes import LATEST_VISITS, Mode, mode_of
+from recommender.engine.pipeline import build_pages
 from recommender.engine.situation import Situation
 from recommender.requests import DEFAULT_STRATEGY, Cursor, Options
 from recommender.store.catalog import StoredCatalog
+from recommender.store.histories import load_history
 from recommender.store.selection import Selection
 from recommender.store.state import load_state
 
@@ -31,14 +35,20 @@ class ReaderState:
     categories: list[Standing]  # the most visited first
 
 
+def reader_mode(user_id: int | None) -> Mode | None:
+    """Cheap enough to show on every page."""
+    visits = Visits.of(load_history(user_id, 3 * LATEST_VISITS))
+    return mode_of(Habits.of(visits, time.time())) if len(visits) else None
+
+
 def reader_state(user_id: int | None) -> ReaderState:
     state, options = load_state(user_id), Options(DEFAULT_STRATEGY)
     request = planning.page_request(state, options, Cursor.new_visit(), None)
     catalog = StoredCatalog(state.catalog_version, user_id, Selection.of(state, options))
-    situation, strategy = Situation(request, catalog), request.strategy
-    assert strategy.preference
-    preference = float(strategy.preference(situation))
-    blend, habits = float(strategy.blend(preference)), situation.habits
+    [page] = build_pages(replace(request, count=1), catalog)
+    preference, blend = float(page.novelty_preference), float(page.blend)
+    situation = Situation(request, catalog)
+    habits = situation.habits
     if habits is None:
         return ReaderState(None, preference, blend, [])
     ids = habits.visits.categories.tolist()
@@ -55,5 +65,4 @@ def reader_state(user_id: int | None) -> ReaderState:
         if pk in names
     ]
     standings.sort(key=lambda standing: -standing.visits)
-    has_opened = habits.visits.items[-1] >= 0
-    return ReaderState(mode_of(habits) if has_opened else None, preference, blend, standings)
+    return ReaderState(reader_mode(user_id), preference, blend, standings)

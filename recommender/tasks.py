@@ -1,4 +1,4 @@
-"""Thin Celery wrappers. `semfeed.celery` says when each runs."""
+"""Thin Celery wrappers."""
 
 from celery import shared_task
 
@@ -8,6 +8,12 @@ from recommender import indexing, refits, tallies
 from recommender.separation import separate
 from recommender.store import served
 
+SECONDS_BETWEEN_RUNS = {
+    "refit_readers": 1,
+    "embed_items": 1,
+    "tally_events": 2,
+    "prune_pages": 3600,
+}
 # Short, so that a backlog of refits leaves room for the other tasks.
 REFIT_SECONDS = 3
 

@@ -1,30 +1,41 @@
-"""The Celery app, and when each task runs.
+"""The Celery app.
 
 What is left to do is kept in PostgreSQL, and tasks come round to look for it. So no request
 waits for the broker, and a lost message costs one tick.
 """
 
 import os
+from importlib import import_module
+from typing import Any
 
 from celery import Celery
+from celery.signals import beat_init
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "semfeed.settings")
 
-SECONDS_BETWEEN_RUNS = {
-    "refit_readers": 1,
-    "embed_items": 1,
-    "tally_events": 2,
-    "prune_pages": 3600,
-}
+# Each names its periodic tasks in SECONDS_BETWEEN_RUNS.
+TASK_MODULES = [
+    "catalog.sources.tasks",
+    "catalog.uploads.tasks",
+    "recommender.editorial.tasks",
+    "recommender.tasks",
+]
 
-app = Celery("semfeed", include=["recommender.tasks"])
+app = Celery("semfeed", include=TASK_MODULES)
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()
-app.conf.beat_schedule = {
-    name: {
-        "task": f"recommender.tasks.{name}",
-        "schedule": seconds,
-        "options": {"expires": seconds + 5},  # a worker that was away skips the missed ticks
-    }
-    for name, seconds in SECONDS_BETWEEN_RUNS.items()
-}
+
+
+@beat_init.connect
+def schedule_tasks(sender: Any, **kwargs: Any) -> None:
+    sender.scheduler.merge_inplace(
+        {
+            f"{module}.{name}": {
+                "task": f"{module}.{name}",
+                "schedule": seconds,
+                "options": {"expires": seconds + 5},  # a worker that was away skips missed ticks
+            }
+            for module in TASK_MODULES
+            for name, seconds in import_module(module).SECONDS_BETWEEN_RUNS.items()
+        }
+    )

@@ -16,6 +16,11 @@ os.environ.setdefault("NUMBA_CACHE_DIR", str(home.cache_dir() / "numba"))
 SECRET_KEY = home.secret_key()
 DEBUG = env.bool("SEMFEED_DEBUG", False)
 SAMPLE_CATALOG = env.bool("SEMFEED_DEMO", True)
+SIGNUP_OPEN = env.bool("SEMFEED_SIGNUP", True)
+FETCH_PRIVATE_ADDRESSES = env.bool("SEMFEED_FETCH_PRIVATE", False)
+YOUTUBE_API_KEY = env.str("SEMFEED_YOUTUBE_KEY", "")
+YOUTUBE_API_URL = env.str("SEMFEED_YOUTUBE_URL", "https://www.googleapis.com/youtube/v3")
+ENCODER = env.str("SEMFEED_ENCODER", "sentence-transformers/all-MiniLM-L6-v2")
 EXACT_SEARCH = env.bool("SEMFEED_EXACT_SEARCH", False)
 
 PUBLIC_URL = env.str("SEMFEED_URL", "").rstrip("/")
@@ -38,6 +43,7 @@ INSTALLED_APPS = [
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
+    "django.contrib.humanize",
     "django.contrib.messages",
     "django.contrib.postgres",
     "django.contrib.sessions",
@@ -49,6 +55,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "accounts.security.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -116,6 +123,7 @@ AUTH_PASSWORD_VALIDATORS = [
     for name in ("MinimumLength", "CommonPassword", "NumericPassword")
 ]
 LOGIN_REDIRECT_URL = "feed"
+ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*", "password2*"]

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 OPTIONAL_COLUMNS = ("description", "category", "tags", "url", "thumbnail", "published_at")
+EXTRA_COLUMNS = ("media_url", "media_type", "is_short", "language")
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +25,11 @@ class ItemRecord:
     thumbnail: str | None = None
     published_at: datetime | None = None
     given: frozenset[str] = frozenset()
+    # What feeds and histories know besides. These too are stored only if `given` names them.
+    media_url: str = ""
+    media_type: str = ""
+    is_short: bool = False
+    language: str = ""
 
 
 class EventRecord(NamedTuple):

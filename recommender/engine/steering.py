@@ -15,6 +15,8 @@ from recommender.engine.strategies import Strategy, odds
 MOST_NOVEL = 0.999  # keeps λ finite
 BOOSTED_CANDIDATES = 60
 VISITS_PER_INTEREST = 4
+# The first pages of a reader who has only picked interests are mostly those.
+NOVELTY_BESIDE_INTERESTS = 0.2
 # Picked interests count until the reader's own events outnumber this.
 INTERESTS_LAST = 60
 DAY = 86400.0
@@ -24,7 +26,7 @@ def with_novelty(strategy: Strategy, share: float) -> Strategy:
     """Serve this share of novel items, whatever the model predicts."""
     if strategy.preference is None:
         return strategy
-    return replace(strategy, preference=lambda _: min(share, MOST_NOVEL), blend=odds)
+    return replace(strategy, preference=lambda *_: min(share, MOST_NOVEL), blend=odds)
 
 
 def with_boosts(strategy: Strategy, ids: Ints, factors: Floats) -> Strategy:
@@ -55,7 +57,7 @@ def with_interests(history: History, categories: Sequence[int], now: float) -> H
         items=np.full(count, -1),
         times=start + 120.0 * np.arange(count),
         actions=np.full(count, Action.WATCH, np.int64),
-        categories=np.repeat(np.array(categories, np.int64), VISITS_PER_INTEREST),
+        categories=np.tile(np.array(categories, np.int64), VISITS_PER_INTEREST),
         incongruity=np.zeros(count),
     )
     names = [field.name for field in fields(History)]

@@ -33,6 +33,8 @@ def background() -> list[Child]:
         _service("models", _worker("models", "prefork", 2), ONE_THREAD),
         # Threads share one copy of the encoder, which would hang if loaded before a fork.
         _service("encoder", _worker("encoder", "threads", 3), {}),
+        # Waiting on other servers and reading uploads must not hold up refits.
+        _service("io", _worker("io", "threads", 12), ONE_THREAD),
         _service("scheduler", beat, ONE_THREAD),
     ]
 

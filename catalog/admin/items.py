@@ -79,11 +79,11 @@ class ItemAdmin(admin.ModelAdmin):
 
     @admin.action(description="Hide selected items", permissions=["change"])
     def hide(self, request: HttpRequest, items: QuerySet[Item]) -> None:
-        self.message_user(request, f"Hidden: {ingest.set_hidden(items, True):,}.")
+        self.message_user(request, f"Hidden: {ingest.edit_items(items, hidden=True):,}.")
 
     @admin.action(description="Show selected items again", permissions=["change"])
     def show(self, request: HttpRequest, items: QuerySet[Item]) -> None:
-        self.message_user(request, f"Shown again: {ingest.set_hidden(items, False):,}.")
+        self.message_user(request, f"Shown again: {ingest.edit_items(items, hidden=False):,}.")
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         can_remove = self.has_delete_permission(request) and sample_items().exists()

@@ -1,0 +1,17 @@
+"""Headers that limit what a page may load."""
+
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse
+
+View = Callable[[HttpRequest], HttpResponse]
+POLICY = "default-src 'self'; img-src http: https:; base-uri 'none'; frame-ancestors 'none'"
+
+
+def content_security_policy(get_response: View) -> View:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        response.headers.setdefault("Content-Security-Policy", POLICY)
+        return response
+
+    return middleware

@@ -1,0 +1,1 @@
+from catalog.admin import items, sources, uploads  # noqa: F401

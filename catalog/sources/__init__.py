@@ -1,0 +1,1 @@
+"""Feeds that keep the catalog fresh."""

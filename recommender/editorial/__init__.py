@@ -1,0 +1,1 @@
+"""What editors use to see whether the feed works."""

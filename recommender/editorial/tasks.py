@@ -1,0 +1,3 @@
+"""Thin Celery wrappers."""
+
+SECONDS_BETWEEN_RUNS: dict[str, float] = {}
