@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from catalog.uploads import views
+
+urlpatterns = [path("history/import", views.import_history, name="import_history")]
