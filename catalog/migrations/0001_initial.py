@@ -9,6 +9,7 @@ import django.db.models.expressions
 import django.db.models.functions.comparison
 import django.db.models.functions.datetime
 import django.db.models.functions.text
+import django.utils.timezone
 import pgvector.django.halfvec
 import pgvector.django.indexes
 from django.conf import settings
@@ -38,19 +39,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Source",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("url", models.TextField(unique=True, verbose_name="address")),
-                ("title", models.TextField(blank=True)),
-            ],
-        ),
-        migrations.CreateModel(
             name="Category",
             fields=[
                 (
@@ -72,6 +60,63 @@ class Migration(migrations.Migration):
                     )
                 ],
             },
+        ),
+        migrations.CreateModel(
+            name="Source",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("url", models.TextField(unique=True, verbose_name="address")),
+                (
+                    "title",
+                    models.TextField(
+                        blank=True, help_text="If empty, the feed's own title is used."
+                    ),
+                ),
+                (
+                    "active",
+                    models.BooleanField(
+                        default=True, help_text="Untick to stop polling. Its items stay."
+                    ),
+                ),
+                ("site_url", models.TextField(blank=True, editable=False, verbose_name="site")),
+                (
+                    "last_success_at",
+                    models.DateTimeField(editable=False, null=True, verbose_name="last success"),
+                ),
+                ("last_error", models.TextField(blank=True, editable=False)),
+                ("last_error_at", models.DateTimeField(editable=False, null=True)),
+                (
+                    "failures",
+                    models.PositiveIntegerField(
+                        default=0, editable=False, verbose_name="failures in a row"
+                    ),
+                ),
+                (
+                    "next_poll_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, editable=False, verbose_name="next poll"
+                    ),
+                ),
+                ("claimed_until", models.DateTimeField(editable=False, null=True)),
+                ("etag", models.TextField(blank=True, editable=False)),
+                ("last_modified", models.TextField(blank=True, editable=False)),
+                (
+                    "category",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="For the items that it brings from now on. If empty, each gets its own.",
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="sources",
+                        to="catalog.category",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Item",
