@@ -1,5 +1,6 @@
 """Where a site keeps its state, and how to reach its servers. Settings import this module."""
 
+import errno
 import hashlib
 import os
 import re
@@ -25,6 +26,8 @@ def home() -> Path:
     path = Path(os.environ.get("SEMFEED_HOME") or default).expanduser().resolve()
     try:
         path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not os.access(path, os.W_OK | os.X_OK):
+            raise PermissionError(errno.EACCES, "this user cannot write there")
     except OSError as error:
         raise StartupError(
             f"Cannot keep the site in {path}: {error.strerror}. Set SEMFEED_HOME to another folder."

@@ -47,10 +47,11 @@ class Lease:
     def wait_until_ready(self) -> None:
         deadline = time.monotonic() + START_SECONDS
         while not SERVERS[self.name].is_ready():
-            gave_up = self._keeper and self._keeper.poll()
+            gave_up = self._keeper and self._keeper.poll() is not None
             if gave_up or time.monotonic() > deadline:
                 raise StartupError(f"Could not start {self.name}. {logs.ending(self.name)}")
-            self.revive()  # the last keeper may have been on its way out
+            if self._keeper is None:
+                self.revive()  # another's keeper may have been on its way out
             time.sleep(0.02)
 
     def release(self) -> None:

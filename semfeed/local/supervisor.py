@@ -39,7 +39,8 @@ def serve(host: str, port: int) -> None:
                 while not _is_healthy(local, port):
                     if web.failures >= WEB_START_TRIES or time.monotonic() > deadline:
                         raise StartupError(f"The site did not come up. {logs.ending(web.name)}")
-                    _tend(everyone, leases)
+                    _tend([web], leases)  # alone at first: on few cores, pages come sooner
+                _tend(everyone, leases)
                 print(f"semfeed is serving at {url}", flush=True)
                 say(f"Logs are in {web.log.parent}. Press Ctrl-C to stop.")
                 while True:
@@ -79,7 +80,7 @@ def _tend(everyone: list[Child], leases: list[servers.Lease]) -> None:
     for child in everyone:
         if notice := child.tend():
             say(notice)
-    time.sleep(0.2)
+    time.sleep(0.1)
 
 
 def _is_healthy(host: str, port: int) -> bool:

@@ -2,9 +2,12 @@
 
 import json
 import os
+import runpy
 import shutil
 import subprocess
 import sys
+
+import pytest
 
 from semfeed.local.home import CHECKOUT
 
@@ -40,3 +43,22 @@ def test_run_installs_what_changed_and_hands_over(tmp_path):
     progress = run("test").stderr
     assert "Installing requirements.txt" in progress
     assert "Installing requirements-dev.txt" in progress
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, PyPI's torch is the CPU build")
+@pytest.mark.parametrize(
+    ("chosen", "installs"), [(None, 1), ("PIP_INDEX_URL", 0), ("PIP_FIND_LINKS", 0)]
+)
+def test_cpu_torch_yields_to_the_users_own_index(tmp_path, monkeypatch, chosen, installs):
+    for name in [name for name in os.environ if name.startswith("PIP_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
+    if chosen:
+        monkeypatch.setenv(chosen, tmp_path.as_uri())
+    install_cpu_torch = runpy.run_path(CHECKOUT / "run")["install_cpu_torch"]
+    commands = []
+    install_cpu_torch.__globals__.update(
+        PIP=(sys.executable, "-m", "pip"), succeeds=lambda *command: commands.append(command)
+    )
+    install_cpu_torch(CHECKOUT / "requirements.txt")
+    assert [command[-1].partition("==")[0] for command in commands] == ["torch"] * installs

@@ -54,9 +54,21 @@ def test_the_next_start_works_after_kill_9(site):
     assert site.start().is_healthy()
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGHUP, signal.SIGTERM])
-def test_stopping_leaves_no_process(site, how):
+def test_stopping_leaves_no_process(site):
     started = site.processes()
-    assert site.stop(how) == 0
+    assert site.stop() == 0
     assert not survivors(started)
     assert "Traceback" not in site.output
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGHUP])
+def test_a_start_can_be_interrupted(tmp_path, how):
+    site = Site(tmp_path, SEMFEED_DEMO="0")
+    site.process = site.spawn("--port", site.port)
+    try:
+        wait_for(lambda: site.find("prepare_site"))
+        started = site.processes()
+    finally:
+        status = site.stop(how)
+    assert status == 0
+    assert not survivors(started)
