@@ -50,7 +50,7 @@ def page_request(state: State, options: Options, cursor: Cursor, after: int | No
         reader=load_reader_model(state.user_id),
         site=load_site_model(state.site_version),
         now=now,
-        seed=int(cursor.visit[:12], 16) + cursor.number,
+        seed=cursor.seed,
         size=options.size,
         count=PAGES_AT_ONCE,
         served=np.concatenate([ruled_out(options, cursor), pinned]),

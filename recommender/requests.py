@@ -63,5 +63,9 @@ class Cursor:
     def __str__(self) -> str:
         return f"{self.visit}.{self.number}"
 
+    @property
+    def seed(self) -> int:
+        return int(self.visit[:12], 16) + self.number
+
     def step(self, pages: int) -> "Cursor":
         return Cursor(self.visit, self.number + pages)

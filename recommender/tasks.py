@@ -4,15 +4,15 @@ from celery import shared_task
 
 from accounts import sql
 from catalog import embed
-from recommender import indexing, refits, tallies
+from recommender import indexing, pruning, refits, replays, tallies
 from recommender.separation import separate
-from recommender.store import served
 
 SECONDS_BETWEEN_RUNS = {
     "refit_readers": 1,
     "embed_items": 1,
     "tally_events": 2,
-    "prune_pages": 3600,
+    "learn_site": 60,
+    "prune": 3600,
 }
 # Short, so that a backlog of refits leaves room for the other tasks.
 REFIT_SECONDS = 3
@@ -31,8 +31,15 @@ def tally_events() -> None:
 
 
 @shared_task
-def prune_pages() -> None:
-    served.prune()
+def learn_site() -> None:
+    with sql.exclusive(replays.LOCK, wait=False) as held:
+        if held and replays.claim_learning():
+            replays.learn()
+
+
+@shared_task
+def prune() -> None:
+    pruning.prune()
 
 
 @shared_task(queue="encoder")

@@ -23,6 +23,7 @@ TASK_MODULES = [
 
 app = Celery("semfeed", include=TASK_MODULES)
 app.config_from_object("django.conf:settings", namespace="CELERY")
+app.conf.worker_max_memory_per_child = 500_000  # KB; gives back what a replay took
 app.set_default()
 
 

@@ -10,7 +10,8 @@ from django.core.exceptions import ImproperlyConfigured
 from semfeed.local import home
 
 env = environ.Env()
-ROOT = Path(__file__).resolve().parents[1]
+# A wheel carries the templates and static files inside this package.
+ROOT = home.CHECKOUT or Path(__file__).resolve().parent
 os.environ.setdefault("NUMBA_CACHE_DIR", str(home.cache_dir() / "numba"))
 
 SECRET_KEY = home.secret_key()
@@ -21,6 +22,7 @@ FETCH_PRIVATE_ADDRESSES = env.bool("SEMFEED_FETCH_PRIVATE", False)
 YOUTUBE_API_KEY = env.str("SEMFEED_YOUTUBE_KEY", "")
 YOUTUBE_API_URL = env.str("SEMFEED_YOUTUBE_URL", "https://www.googleapis.com/youtube/v3")
 ENCODER = env.str("SEMFEED_ENCODER", "sentence-transformers/all-MiniLM-L6-v2")
+METRICS_TOKEN = env.str("SEMFEED_METRICS_TOKEN", "")
 EXACT_SEARCH = env.bool("SEMFEED_EXACT_SEARCH", False)
 
 PUBLIC_URL = env.str("SEMFEED_URL", "").rstrip("/")
@@ -34,9 +36,14 @@ if _public.scheme == "https":
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_REDIRECT = True
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]  # asked from behind the proxy
+    SECURE_HSTS_SECONDS = 365 * 86400
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
     ALLAUTH_TRUSTED_PROXY_COUNT = 1
 
 INSTALLED_APPS = [
+    "semfeed",
     "accounts",
     "catalog",
     "recommender",
@@ -54,6 +61,8 @@ INSTALLED_APPS = [
     "rest_framework",
 ]
 MIDDLEWARE = [
+    "semfeed.timings.RequestTimer",
+    "semfeed.outages.DatabaseOutage",
     "django.middleware.security.SecurityMiddleware",
     "accounts.security.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -114,6 +123,7 @@ CELERY_REDIS_SOCKET_TIMEOUT = 5
 CELERY_RESULT_EXPIRES = 60
 CELERY_TASK_DEFAULT_QUEUE = "models"
 CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 
 AUTH_USER_MODEL = "accounts.User"
@@ -157,7 +167,12 @@ REST_FRAMEWORK = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "plain": {
+            "class": "semfeed.logs.Discreet",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"django": {"level": "ERROR"}},

@@ -3,6 +3,7 @@ from django.contrib import admin
 from django.urls import include, path
 
 from accounts.views import create_admin
+from semfeed.metrics import metrics
 
 admin.site.site_header = admin.site.site_title = "semfeed"
 admin.site.index_title = "Administration"
@@ -14,6 +15,7 @@ urlpatterns = [
     path("", include("recommender.views.urls")),
     path("", include("recommender.editorial.urls")),
     path("", include("catalog.uploads.urls")),
+    path("metrics", metrics),
     path("setup/<str:token>", create_admin, name="create_admin"),
     path("accounts/", include("allauth.account.urls")),
     path("admin/", admin.site.urls),

@@ -31,6 +31,11 @@ class Migration(migrations.Migration):
                 ),
                 ("parameters_version", models.BigIntegerField(default=0)),
                 (
+                    "learned_through",
+                    models.BigIntegerField(db_default=0, help_text="The last event's id."),
+                ),
+                ("next_learning_at", models.DateTimeField(null=True)),
+                (
                     "prepared",
                     models.BooleanField(default=False, help_text="The first start has run."),
                 ),

@@ -42,6 +42,8 @@ class SiteState(models.Model):
 
     parameters = models.JSONField(null=True, help_text="Empty until the site beats the shipped.")
     parameters_version = models.BigIntegerField(default=0)
+    learned_through = models.BigIntegerField(db_default=0, help_text="The last event's id.")
+    next_learning_at = models.DateTimeField(null=True)
     prepared = models.BooleanField(default=False, help_text="The first start has run.")
     tally_version = models.BigIntegerField(default=0)
     next_tally_at = models.DateTimeField(null=True)

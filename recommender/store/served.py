@@ -1,11 +1,9 @@
 """The record of pages served."""
 
 from dataclasses import dataclass, replace
-from datetime import timedelta
 from typing import Any
 
 import numpy as np
-from django.db.models.functions import Now
 
 from accounts import sql
 from recommender.arms import Arm
@@ -16,8 +14,6 @@ from recommender.requests import Cursor, Options
 from recommender.store.packing import pack_page, unpack_page
 from recommender.store.state import State
 
-KEPT_FOR = timedelta(days=7)
-KEPT_FOR_GUESTS = timedelta(days=1)
 RECENT_PAGES = 30
 
 
@@ -117,13 +113,6 @@ def forget_mentions(user_id: int, items: set[int]) -> None:
         if entries != page.entries:
             record.page = pack_page(replace(page, entries=entries))
             record.save(update_fields=["page"])
-
-
-def prune() -> None:
-    """Forget whole visits, once their first page is old."""
-    for guests, age in ((True, KEPT_FOR_GUESTS), (False, KEPT_FOR)):
-        old = ServedPage.objects.filter(user__isnull=guests, served_at__lt=Now() - age)
-        ServedPage.objects.filter(visit__in=old.values("visit")).delete()
 
 
 def _load(condition: str, parameters: dict[str, Any]) -> list[Served]:

@@ -86,4 +86,8 @@ def load_reader_model(user_id: int | None) -> ReaderModel | None:
 def load_site_model(version: int) -> SiteModel:
     """Read once for each version."""
     [(numbers,)] = sql.rows("SELECT parameters::text FROM recommender_sitestate")
-    return SiteModel.from_numbers(orjson.loads(numbers)) if numbers else shipped_site_model()
+    try:
+        return SiteModel.from_numbers(orjson.loads(numbers)) if numbers else shipped_site_model()
+    except ValueError as error:
+        log.warning("Using the shipped model until the site has learned again: %s", error)
+        return shipped_site_model()

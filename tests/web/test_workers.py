@@ -6,12 +6,12 @@ import pytest
 from django.utils import timezone
 
 from accounts.api_users import find_api_user
+from accounts.models import User
 from catalog import embed, ingest
 from catalog.models import Event, Item
-from recommender import indexing, refits
+from recommender import indexing, pruning, refits
 from recommender.engine.models import ReaderModel
 from recommender.models import Profile, ServedPage
-from recommender.store import served
 from tests.web.helpers import categories, ids, keys_in
 
 
@@ -106,5 +106,17 @@ def test_old_pages_are_pruned(api, days, left):
     api.feed("a")
     api.get("/api/feed")
     ServedPage.objects.update(served_at=timezone.now() - timedelta(days=days))
-    served.prune()
+    pruning.prune()
     assert ServedPage.objects.count() == left
+
+
+def test_only_idle_guests_are_pruned(api):
+    api.send("caller's", keys_in("Art", 1))
+    idle, active = User.objects.create(), User.objects.create()
+    long_ago = timezone.now() - timedelta(days=40)
+    User.objects.update(date_joined=long_ago)
+    Event.objects.update(timestamp=long_ago)
+    for guest, moment in ((idle, long_ago), (active, timezone.now())):
+        Event.objects.create(user=guest, item=Item.objects.first(), timestamp=moment)
+    pruning.prune()
+    assert {str(user) for user in User.objects.all()} == {"caller's", str(active)}

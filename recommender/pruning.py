@@ -1,0 +1,43 @@
+"""Keeping storage bounded."""
+
+from datetime import timedelta
+
+from django.contrib.sessions.backends.db import SessionStore
+from django.db.models import Exists, OuterRef
+from django.db.models.functions import Now
+
+from accounts.models import User
+from catalog.models import Event
+from recommender.models import ServedPage
+
+PAGES_KEPT = timedelta(days=7)
+ANONYMOUS_PAGES_KEPT = timedelta(days=1)
+# Longer than a guest's cookie lasts, so nobody can come back for what goes.
+GUESTS_KEPT = timedelta(days=30)
+BATCH = 1000
+
+
+def prune() -> None:
+    _prune_pages()
+    _prune_guests()
+    SessionStore.clear_expired()
+
+
+def _prune_pages() -> None:
+    """Whole visits go, once their first page is old."""
+    for anonymous, age in ((True, ANONYMOUS_PAGES_KEPT), (False, PAGES_KEPT)):
+        old = ServedPage.objects.filter(user__isnull=anonymous, served_at__lt=Now() - age)
+        ServedPage.objects.filter(visit__in=old.values("visit")).delete()
+
+
+def _prune_guests() -> None:
+    since = Now() - GUESTS_KEPT
+    idle = User.objects.filter(
+        ~Exists(Event.objects.filter(user=OuterRef("pk"), timestamp__gt=since)),
+        ~Exists(ServedPage.objects.filter(user=OuterRef("pk"))),
+        email=None,
+        external_id=None,
+        date_joined__lt=since,
+    )
+    while batch := list(idle.values_list("pk", flat=True)[:BATCH]):
+        User.objects.filter(pk__in=batch).delete()
