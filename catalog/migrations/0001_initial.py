@@ -314,6 +314,34 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="CategoryAlias",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=200)),
+                (
+                    "category",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="aliases",
+                        to="catalog.category",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "category aliases",
+                "constraints": [
+                    models.UniqueConstraint(
+                        django.db.models.functions.text.Lower("name"), name="one_alias_a_name"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="Embedding",
             fields=[
                 (
