@@ -6,9 +6,8 @@ import numpy as np
 
 from recommender.engine.arrays import Bools, Floats, Ints, Vectors
 from recommender.engine.compiled import kernel, simd_kernel
-from recommender.engine.pool import Pool
+from recommender.engine.pool import DUPLICATE, Pool
 
-DUPLICATE = 0.96  # the cosine from which two items are one story
 # Why an item is used only when nothing else is left. The higher, the later.
 FOLDED, SHUNNED, TAKEN = 1, 2, 4
 
@@ -32,7 +31,10 @@ class Blender:
 
     def __init__(self, pool: Pool, scores: Floats, spread: Spread | None) -> None:
         self._pool, self._scores, self._spread = pool, scores, spread
-        self._held = np.where(pool.shunned, SHUNNED, 0)
+        self._folds = pool.situation.request.strategy.personal
+        self._held = SHUNNED * pool.shunned.astype(np.int64)
+        if self._folds:
+            self._held |= FOLDED * pool.repeats
 
     def left(self, novel: bool) -> int:
         """How many good items remain in a list."""
@@ -50,6 +52,7 @@ class Blender:
             np.array([size - novel, novel]),
             np.array([spread.crowding_similar, spread.crowding_novel]) * min(10 / size, 1),
             spread.likeness,
+            DUPLICATE if self._folds else np.inf,
         )
         return rows[np.lexsort((rows, self._scores[rows]))[::-1]], made_do
 
@@ -77,6 +80,7 @@ def _choose(
     slots: Ints,
     crowding: Floats,
     likeness: float,
+    duplicate: float,
 ) -> tuple[Ints, bool]:
     """Take the best item of a list with a free slot, again and again. Marks them in `held`."""
     chosen = np.empty(min(slots.sum(), (held < TAKEN).sum()), np.int64)
@@ -99,7 +103,7 @@ def _choose(
             cosine = _dot(vectors[row], vectors[best])
             alike[row] += cosine
             crowd[row] += categories[row] == categories[best]
-            if cosine >= DUPLICATE:
+            if cosine >= duplicate:
                 held[row] |= FOLDED
     return chosen, made_do
 

@@ -31,7 +31,7 @@ def build_pages(request: PageRequest, catalog: Catalog) -> list[Page]:
 
 def gather(situation: Situation, widen: int = 1) -> Pool:
     request = situation.request
-    reach = widen * max(1, request.size / 10)
+    reach = widen * max(1, request.size / 10) ** 0.5
     lookups = request.strategy.retrieve(situation, reach)
     return Pool(situation, situation.catalog.search(lookups, request.served))
 
@@ -55,7 +55,7 @@ def _pages_from(pool: Pool) -> tuple[list[Page], bool]:
     if not len(pool):
         return [Page([], preference, blend, last=True)], False
 
-    blender = Blender(pool, scores, strategy.spread(situation))
+    blender = Blender(pool, scores, strategy.spread(pool))
     spare = 1 - GOOD_PART if strategy.personal else 0
     reserve = {side: spare * blender.left(side) for side in (False, True)}
     pages: list[Page] = []

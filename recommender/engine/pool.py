@@ -12,6 +12,9 @@ from recommender.engine.situation import Situation
 # An item is a disliked one's neighbour from the first cosine if nothing that the reader took
 # is closer, and from the second in any case.
 NEIGHBOUR, CLOSE_NEIGHBOUR = 0.4, 0.7
+DUPLICATE = 0.96  # the cosine from which two items are one story
+LATEST_SERVED = 30
+BUSY = 500  # readers of all the candidates together
 
 
 @dataclass
@@ -21,6 +24,11 @@ class Pool:
 
     def __len__(self) -> int:
         return len(self.items.ids)
+
+    @property
+    def quiet(self) -> float:
+        """1 on a site with no traffic to go by, falling to 0 on a busy one."""
+        return max(1 - float(self.items.popularity.sum()) / BUSY, 0.0)
 
     @cached_property
     def cosines(self) -> Vectors:
@@ -45,6 +53,15 @@ class Pool:
     @cached_property
     def shunned(self) -> Bools:
         return self.aversion > np.clip(self.closeness, NEIGHBOUR, CLOSE_NEIGHBOUR)
+
+    @cached_property
+    def repeats(self) -> Bools:
+        """Copies of an item that the reader lately took, or was served in this scroll."""
+        closest, served = self.closeness, self.situation.request.served
+        if len(served):
+            shown = self.situation.catalog.describe(served[-LATEST_SERVED:]).vectors
+            closest = np.maximum(closest, (self.items.vectors @ shown.T).max(axis=1, initial=0))
+        return closest >= DUPLICATE
 
     @cached_property
     def codes(self) -> Ints:

@@ -1,6 +1,6 @@
 """Which candidates each strategy asks the catalog for.
 
-`reach` is 1 for a page of 10 and grows with the page. Every plan has a lookup over the whole
+`reach` is 1 for a page of 10 and grows with its root. Every plan has a lookup over the whole
 catalog for more than a page, so a pool no larger than a page means that nothing else is left.
 """
 
@@ -31,8 +31,8 @@ def paper(situation: Situation, reach: float) -> list[Lookup]:
     """Section 4.5: similar items in familiar categories, and incongruous ones outside them."""
     outside = situation.unfamiliar if situation.split_by_category else None
     lookups = [
-        Top("published", ceil(11 * reach)),
-        Top("incongruity", ceil(30 * reach), outside),
+        Top("published", _over_a_page(situation, 11 * reach)),
+        Top("incongruity", _over_a_page(situation, 30 * reach), outside),
         *_sample(situation, ceil(30 * reach)),
     ]
     if situation.anchored and situation.familiar:
@@ -43,7 +43,7 @@ def paper(situation: Situation, reach: float) -> list[Lookup]:
 
 def adaptive(situation: Situation, reach: float) -> list[Lookup]:
     lookups: list[Lookup] = [
-        Top("trend", ceil(45 * reach)),
+        Top("trend", _over_a_page(situation, 45 * reach)),
         Top("popularity", ceil(20 * reach)),
         Top("published", ceil(20 * reach)),
         *_sample(situation, ceil((24 if situation.habits else 72) * reach)),
@@ -52,8 +52,8 @@ def adaptive(situation: Situation, reach: float) -> list[Lookup]:
         # The first two see to it that neither list runs out while the catalog could fill it.
         favourites = situation.familiar[:FAVOURITES]
         lookups += [
-            Top("trend", ceil(12 * reach), situation.familiar),
-            Top("trend", ceil(20 * reach), situation.unfamiliar),
+            Top("trend", _over_a_page(situation, 12 * reach), situation.familiar),
+            Top("trend", _over_a_page(situation, 20 * reach), situation.unfamiliar),
             Top("trend", ceil(24 * reach / len(favourites)), favourites, per_category=True),
         ]
     if situation.anchored:
@@ -64,6 +64,10 @@ def adaptive(situation: Situation, reach: float) -> list[Lookup]:
             for vector, limit in zip(interests, limits, strict=True)
         ]
     return lookups + _co_visited(situation, ceil(70 * reach))
+
+
+def _over_a_page(situation: Situation, limit: float) -> int:
+    return max(ceil(limit), situation.request.size + 1)
 
 
 def _sample(situation: Situation, total: int) -> list[Lookup]:

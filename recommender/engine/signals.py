@@ -21,9 +21,6 @@ from recommender.engine.ranker import (
 from recommender.engine.tally import DAY, HOUR, levels
 from recommender.engine.taste import RECENT_HALF_LIFE
 
-# While the candidates have had fewer readers than this in all, a site leans on content instead.
-BUSY = 500
-
 
 def signals(pool: Pool) -> Vectors:
     """(candidates, SIGNALS)"""
@@ -140,7 +137,7 @@ def _reader(pool: Pool, out: Vectors) -> None:
         age = max(pool.situation.request.now - habits.away - taste.published[0], 0)
         out.T[:] = (
             habits.in_session,
-            max(1 - pool.items.popularity.sum() / BUSY, 0),
+            pool.quiet,
             log1p(habits.away / 60) / 4 - 1,
             log(habits.window) / 2 - 1,
             log(habits.run),

@@ -4,17 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-import numpy as np
-
-from recommender.engine import novelty, retrieval
+from recommender.engine import novelty, retrieval, scoring
 from recommender.engine.arrays import Floats
 from recommender.engine.blend import Spread
 from recommender.engine.candidates import Lookup
 from recommender.engine.pool import Pool
-from recommender.engine.signals import signals
 from recommender.engine.situation import Situation
 
-NEWCOMER_NOISE = 0.7
+NEWCOMER_SPREAD = Spread(crowding_similar=0.1, crowding_novel=0.1, likeness=0.3)
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +20,7 @@ class Strategy:
     score: Callable[[Pool], Floats]
     preference: Callable[[Pool, Floats], float] | None = None  # without one, every item is in S
     blend: Callable[[float], float] = lambda preference: preference  # λ
-    spread: Callable[[Situation], Spread | None] = lambda situation: None
+    spread: Callable[[Pool], Spread | None] = lambda pool: None
     order: Literal["rank", "greedy", "max_separation"] = "rank"
     personal: bool = False  # reads the history
     social: bool = False  # reads co-visits
@@ -56,36 +53,25 @@ def _adaptive_preference(pool: Pool, scores: Floats) -> float:
     return novelty.corrected(predicted, request.shown_novel_share)
 
 
-def _paper_scores(pool: Pool) -> Floats:
-    """N by incongruity, and S a random draw from the items closest to the history."""
-    draw = pool.situation.rng.random(len(pool))
-    nearness = np.where(pool.novel, -np.inf, pool.cosines.sum(axis=1))
-    matched = np.zeros(len(pool))
-    matched[np.argsort(-nearness, kind="stable")[: retrieval.PAPER_SIMILAR]] = 1
-    if pool.situation.anchored is None:
-        matched[:] = 1
-    scores = np.where(pool.novel, pool.items.incongruity + 1e-6 * draw, matched + draw)
-    return scores - pool.times_passed_over
+def _adaptive_spread(pool: Pool) -> Spread:
+    """Keep to the topic of a reader who has settled on one, and widen S for one who wanders.
 
-
-def _learned_scores(pool: Pool) -> Floats:
-    situation = pool.situation
-    scores = situation.request.site.ranker.scores(signals(pool))
-    if situation.anchored is None:
-        scores += NEWCOMER_NOISE * situation.rng.gumbel(size=len(pool))
-    return scores
-
-
-def _adaptive_spread(situation: Situation) -> Spread:
-    """Keep to the topic of a reader who has settled on one, and widen S for one who wanders."""
-    wandering = novelty.wandering(situation.habits) if situation.habits else 2.0
-    return Spread(0.03 * wandering**2, 0.04, 0.15)
+    On a quiet site likeness is all that speaks for an item, so categories give the variety.
+    """
+    habits, quiet = pool.situation.habits, pool.quiet
+    if habits is None:
+        return NEWCOMER_SPREAD
+    return Spread(
+        crowding_similar=0.025 * novelty.wandering(habits) ** 2 + 0.025 * quiet,
+        crowding_novel=0.025 + 0.05 * quiet,
+        likeness=0.4 - 0.25 * quiet,
+    )
 
 
 STRATEGIES = {
     "adaptive": Strategy(
         retrieval.adaptive,
-        _learned_scores,
+        scoring.learned,
         _adaptive_preference,
         blend=odds,
         spread=_adaptive_spread,
@@ -94,7 +80,7 @@ STRATEGIES = {
         social=True,
     ),
     "paper": Strategy(
-        retrieval.paper, _paper_scores, _paper_preference, order="greedy", personal=True
+        retrieval.paper, scoring.paper, _paper_preference, order="greedy", personal=True
     ),
     "newest": Strategy(retrieval.newest, lambda pool: pool.items.published, reasons=("recent",)),
     "popular": Strategy(

@@ -26,6 +26,7 @@ DRAIN = 20 * DAY  # the half-life of satiation
 class Temperament:
     loyalty: float  # how much they prefer their favourite categories
     tiring: float  # satiation for each item
+    corrected: bool = True  # whether the feed is told what share it showed
 
 
 TEMPERAMENTS = {
@@ -34,6 +35,7 @@ TEMPERAMENTS = {
     "restless": Temperament(loyalty=0.0, tiring=3.0),
     # Takes whatever is shown, so the feed hears only its own echo.
     "indifferent": Temperament(loyalty=0.0, tiring=0.0),
+    "indifferent, uncorrected": Temperament(loyalty=0.0, tiring=0.0, corrected=False),
 }
 
 
@@ -65,7 +67,9 @@ def simulate(
                 now,
                 seed=int(rng.integers(2**32)),
                 passed_over=np.concatenate([np.empty(0, np.int64), *shown[-RECENT_PAGES:]]),
-                shown_novel_share=np.mean(novel_shares[-RECENT_PAGES:]).item() if shown else None,
+                shown_novel_share=np.mean(novel_shares[-RECENT_PAGES:]).item()
+                if shown and temperament.corrected
+                else None,
             )
             page, rows = site.page(request)
             blends.append(page.blend)

@@ -17,7 +17,7 @@ from recommender.evaluation.baselines import tuning_queries
 from recommender.evaluation.replay import Moment, Progress, Readers, Replay
 
 ADAPTIVE = STRATEGIES["adaptive"]
-RELEVANCE = replace(ADAPTIVE, preference=None, spread=lambda situation: None, order="rank")
+RELEVANCE = replace(ADAPTIVE, preference=None, spread=lambda pool: None, order="rank")
 # The features and signals that each ablation learns without.
 ABLATIONS = {
     "no HSMM": ("ncp", "log_ncp", "bored", "dpref", "dpref_outside"),
