@@ -9,7 +9,8 @@ from importlib import import_module
 from typing import Any
 
 from celery import Celery
-from celery.signals import beat_init
+from celery.signals import beat_init, task_prerun
+from django.db import close_old_connections
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "semfeed.settings")
 
@@ -24,7 +25,14 @@ TASK_MODULES = [
 app = Celery("semfeed", include=TASK_MODULES)
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.conf.worker_max_memory_per_child = 500_000  # KB; gives back what a replay took
+# Celery would open a database connection for every tick. `reconnect` replaces broken ones.
+app.conf.update(CELERY_DB_REUSE_MAX=10_000)
 app.set_default()
+
+
+@task_prerun.connect
+def reconnect(**kwargs: Any) -> None:
+    close_old_connections()
 
 
 @beat_init.connect

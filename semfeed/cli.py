@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from semfeed.local import StartupError
+from semfeed.local import StartupError, services
 from semfeed.local.children import PYTHON
 from semfeed.local.home import CHECKOUT
 from semfeed.local.supervisor import serve
@@ -19,9 +19,16 @@ COMMANDS = f"""\
 commands, which work whether or not the site is up:
   import_items FILE    add or update items
   import_events FILE   load a log of who watched what
+  import_history FILE --user ID
+                       load a Google Takeout watch history
+  add_source ADDRESS   subscribe to a feed, or to all those of an OPML file
   api_key NAME         print a new server key
   order FILE           print a file's lines in max-separation order
+  evaluate [DIR]       replay a log, and compare the strategies on it
+  backup FILE          write all stored data to a file; `restore FILE` reads it back
+  benchmark            measure speed beside the peers
   test [ARGS]          run the tests, apart from your site's data
+  service NAME         run one process alone, on your own PostgreSQL and Redis
   help [COMMAND]       list every command, Django's included, or explain one
 
 environment:
@@ -44,6 +51,9 @@ def main() -> None:
             serve(options.host, options.port)
     elif args[0] == "test":
         _test(args[1:])
+    elif args[0] == "service":
+        with _plain_exits(_stop_command):
+            _service(args[1:])
     else:
         manage([PROGRAM, *args], migrate=True)
 
@@ -63,6 +73,10 @@ def _parser() -> argparse.ArgumentParser:
         epilog=COMMANDS,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
+    return _with_address(parser)
+
+
+def _with_address(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
     parser.add_argument("--port", type=_port, default=8000, metavar="N", help="default: 8000")
     parser.add_argument("--host", default="127.0.0.1", metavar="ADDRESS", help="default: 127.0.0.1")
     return parser
@@ -72,6 +86,19 @@ def _port(text: str) -> int:
     if not (text.isdecimal() and 0 < int(text) < 65536):
         raise argparse.ArgumentTypeError(f"{text!r} is not a number from 1 to 65535")
     return int(text)
+
+
+def _service(args: list[str]) -> None:
+    parser = _with_address(argparse.ArgumentParser(prog=f"{PROGRAM} service"))
+    parser.add_argument("name", choices=["web", *services.WORKERS, "scheduler"])
+    options = parser.parse_args(args)
+    shared = ("DATABASE_URL", "REDIS_URL", "SEMFEED_SECRET_KEY")
+    if missing := [name for name in shared if not os.environ.get(name)]:
+        raise StartupError(f"Set {' and '.join(missing)}, the same for all of a site's services.")
+    if options.name == "web":
+        services.become(services.web(options.host, options.port))
+    is_worker = options.name in services.WORKERS
+    services.become(services.worker(options.name) if is_worker else services.scheduler())
 
 
 def _test(args: list[str]) -> None:

@@ -4,6 +4,7 @@ import logging
 import zlib
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import orjson
 
@@ -45,28 +46,24 @@ class State:
 
 
 def load_state(user_id: int | None) -> State:
-    overdue, *versions, chosen, novelty, languages, shorts, interests, categories, sources = (
-        sql.rows(
-            """SELECT next_change_at <= clock_timestamp(), coalesce(history_version, 0), token::text,
-                  parameters_version, tally_version, experiment.id, arms,
-                  chosen.user_id, novelty, languages, hide_shorts, interests, muted_categories,
-                  muted_sources
+    [(overdue, chosen, *versions)] = sql.rows(
+        """SELECT next_change_at <= clock_timestamp(),
+               (SELECT json_build_array(novelty, languages, hide_shorts, interests,
+                                        muted_categories, muted_sources)::text
+                FROM accounts_preferences WHERE user_id = %(user)s::int8),
+               coalesce(history_version, 0), token::text, parameters_version, tally_version,
+               experiment.id, arms
            FROM recommender_sitestate CROSS JOIN catalog_catalogversion
-           LEFT JOIN recommender_profile profile ON profile.user_id = %(user)s::int8
-           LEFT JOIN accounts_preferences chosen ON chosen.user_id = %(user)s::int8
+           LEFT JOIN recommender_profile ON user_id = %(user)s::int8
            LEFT JOIN (SELECT id, ARRAY[strategy_a, strategy_b] AS arms
                       FROM recommender_experiment WHERE running) experiment ON true""",
-            {"user": user_id},
-        )[0]
+        {"user": user_id},
     )
     if overdue:
         apply_schedules()
         return load_state(user_id)
-    choices = Choices()
-    if chosen:
-        lists = map(tuple, (interests, categories, sources))
-        choices = Choices(novelty, tuple(languages), shorts, *lists)
-    return State(user_id, *[*versions, choices])
+    values: list[Any] = [tuple(v) if type(v) is list else v for v in orjson.loads(chosen or "[]")]
+    return State(user_id, *[*versions, Choices(*values)])
 
 
 def load_reader_model(user_id: int | None) -> ReaderModel | None:

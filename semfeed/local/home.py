@@ -76,6 +76,13 @@ def secret_key() -> str:
     return path.read_text().strip()
 
 
+def replace_secret_key(key: str) -> None:
+    draft = private_dir("locks") / "secret_key"
+    draft.touch(mode=0o600)
+    draft.write_text(key)
+    draft.replace(home() / "secret_key")
+
+
 def cache_dir() -> Path:
     """A folder shared by all of this user's sites, for what can be fetched or compiled again."""
     # Root's servers run unprivileged, so their programs cannot live under /root.

@@ -1,6 +1,7 @@
 """The processes that make up a site: web server, workers and scheduler."""
 
 import os
+from typing import NoReturn
 
 from semfeed.local import StartupError
 from semfeed.local.children import PYTHON, Child, python_env
@@ -9,6 +10,13 @@ from semfeed.local.home import home, private_dir
 CELERY = ("celery", "--app", "semfeed.celery", "--quiet")
 # Their arrays are small, so a thread pool in each process would only fight over the cores.
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+WORKERS = {
+    "models": ("prefork", 2, ONE_THREAD),
+    # Threads share one copy of the encoder, which would hang if loaded before a fork.
+    "encoder": ("threads", 3, {}),
+    # Waiting on other servers and reading uploads must not hold up refits.
+    "io": ("threads", 12, ONE_THREAD),
+}
 
 
 def site_env() -> dict[str, str]:
@@ -28,23 +36,28 @@ def web(address: str, port: int) -> Child:
 
 
 def background() -> list[Child]:
-    beat = [*CELERY, "beat", "--schedule", str(private_dir("scheduler") / "schedule")]
-    return [
-        _service("models", _worker("models", "prefork", 2), ONE_THREAD),
-        # Threads share one copy of the encoder, which would hang if loaded before a fork.
-        _service("encoder", _worker("encoder", "threads", 3), {}),
-        # Waiting on other servers and reading uploads must not hold up refits.
-        _service("io", _worker("io", "threads", 12), ONE_THREAD),
-        _service("scheduler", beat, ONE_THREAD),
-    ]
+    return [worker("models"), worker("encoder"), worker("io"), scheduler()]
 
 
-def _worker(queue: str, pool: str, concurrency: int) -> list[str]:
+def worker(queue: str) -> Child:
+    pool, concurrency, env = WORKERS[queue]
     options = (
         f"--queues {queue} --hostname {queue}@%h --pool {pool} --concurrency {concurrency}"
         " --without-gossip --without-mingle --without-heartbeat"
     )
-    return [*CELERY, "worker", *options.split()]
+    return _service(queue, [*CELERY, "worker", *options.split()], env)
+
+
+def scheduler() -> Child:
+    # The schedule is kept in memory, so no kill can leave a broken file behind.
+    beat = [*CELERY, "beat", "--scheduler", "celery.beat:Scheduler"]
+    return _service("scheduler", beat, ONE_THREAD)
+
+
+def become(service: Child) -> NoReturn:
+    """Run one service in place of this process, for a container or another supervisor."""
+    os.chdir(service.options["cwd"])
+    os.execve(service.command[0], service.command, service.options["env"])
 
 
 def _service(name: str, module_and_args: list[str], env: dict[str, str]) -> Child:

@@ -15,7 +15,7 @@ from recommender.warm_up import warm_up_fits, warm_up_pages
 
 
 class Command(BaseCommand):
-    help = "Get a migrated site ready to serve. `./run` does this at every start."
+    help = "Get the site ready to serve. `./run` does this at every start."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
