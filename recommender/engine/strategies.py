@@ -64,7 +64,7 @@ def _adaptive_spread(pool: Pool) -> Spread:
     return Spread(
         crowding_similar=0.025 * novelty.wandering(habits) ** 2 + 0.025 * quiet,
         crowding_novel=0.025 + 0.05 * quiet,
-        likeness=0.4 - 0.25 * quiet,
+        likeness=0.35 - 0.2 * quiet,
     )
 
 

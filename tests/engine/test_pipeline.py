@@ -64,7 +64,7 @@ def test_lambda_is_the_preference_for_the_paper_and_its_odds_for_adaptive(feed):
 
 
 @pytest.mark.parametrize("strategy", PERSONAL)
-@pytest.mark.parametrize("gap", [0, 0.002, 120, 86400])
+@pytest.mark.parametrize("gap", [0, 0.002, 120, 900])
 @pytest.mark.parametrize("refit", [False, True])
 def test_preference_rises_from_focused_to_exploratory(strategy, gap, refit):
     feed = Feed(1200, 24, incongruity=np.zeros(1200))

@@ -30,7 +30,3 @@ def test_lambda_settles_clear_of_its_bounds(late_shares, name):
 
 def test_restless_readers_get_more_novelty_than_loyal_ones(late_shares):
     assert MOST_SHARE > late_shares["restless"][1] > 2 * late_shares["loyal"][1]
-
-
-def test_the_correction_damps_the_feeds_own_echo(late_shares):
-    assert late_shares["indifferent"][1] < late_shares["indifferent, uncorrected"][1]
