@@ -55,7 +55,8 @@ def merge_categories(merged: Collection[Category], target: Category) -> None:
     for column in ("interests", "muted_categories"):
         sql.rows(
             f"""UPDATE accounts_preferences SET {column} = ARRAY(
-                    SELECT DISTINCT CASE WHEN id = ANY(%(ids)s::int8[]) THEN %(to)s::int8 ELSE id END
+                    SELECT DISTINCT
+                        CASE WHEN id = ANY(%(ids)s::int8[]) THEN %(to)s::int8 ELSE id END
                     FROM unnest({column}) id ORDER BY 1)
                 WHERE {column} && %(ids)s::int8[]""",
             {"ids": sql.array(ids), "to": target.pk},

@@ -1,1 +1,1 @@
-from catalog.admin import items, sources, uploads  # noqa: F401
+from catalog.admin import categories, editors, events, items, sources, uploads  # noqa: F401
