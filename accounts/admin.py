@@ -2,10 +2,13 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin as BaseUserAdmin
-from django.http import HttpRequest
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
 
 from accounts.forms import NewAccountForm
-from accounts.models import ServerKey, User
+from accounts.keys import issue_server_key
+from accounts.models import PersonalToken, ServerKey, User
 
 
 @admin.register(User)
@@ -39,11 +42,64 @@ class UserAdmin(BaseUserAdmin):
         return "API user" if user.external_id else "site account"
 
 
-@admin.register(ServerKey)
-class ServerKeyAdmin(admin.ModelAdmin):
-    """Deleting a key revokes it."""
+class RevocableAdmin(admin.ModelAdmin):
+    """A secret is known only by its row, so deleting the row revokes it."""
 
-    list_display = ["name", "created_at"]
+    actions = ["revoke"]
+    ordering = ["-created_at"]
+
+    def get_actions(self, request: HttpRequest) -> Any:
+        actions = super().get_actions(request)
+        actions.pop("delete_selected", None)
+        return actions
+
+    @admin.action(description="Revoke selected %(verbose_name_plural)s", permissions=["delete"])
+    def revoke(self, request: HttpRequest, selected: QuerySet[Any]) -> None:
+        self.log_deletions(request, selected)
+        count, _ = selected.delete()
+        self.message_user(request, f"Revoked {count}. Calls are refused from now on.")
+
+
+@admin.register(ServerKey)
+class ServerKeyAdmin(RevocableAdmin):
+    list_display = ["name", "read_only", "created_at"]
+    search_fields = ["name"]
+    fieldsets = [
+        (
+            None,
+            {
+                "fields": ["name", "read_only"],
+                "description": "A key acts for every API user, so keep it on your own server. "
+                "A read-only key can get feeds and read, but cannot change anything.",
+            },
+        )
+    ]
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        if change:
+            obj.save()
+        else:
+            obj.secret = issue_server_key(obj)
+
+    def response_add(
+        self, request: HttpRequest, obj: Any, post_url_continue: str | None = None
+    ) -> HttpResponse:
+        """A page and not a message, which would put the secret in a cookie."""
+        context = self.admin_site.each_context(request) | {"title": f"New key: {obj}", "key": obj}
+        return TemplateResponse(request, "admin/accounts/serverkey/created.html", context)
+
+
+@admin.register(PersonalToken)
+class PersonalTokenAdmin(RevocableAdmin):
+    """Readers make their own. An admin can only revoke them."""
+
+    list_display = ["user", "created_at"]
+    list_display_links = None
+    fields = ["user"]
+    search_fields = ["user__email"]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False

@@ -1,42 +1,46 @@
-"""Who is calling the API."""
+"""Who is calling the API. Both ways in leave a Caller in `request.auth`."""
+
+from typing import Any, cast
 
 from django.contrib.auth.models import AnonymousUser
-from rest_framework.authentication import BaseAuthentication
+from rest_framework.authentication import BaseAuthentication, SessionAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
 
-from accounts.keys import find_server_key
+from accounts.keys import Caller, find_caller
 
 
-class ServerKeyAuthentication(BaseAuthentication):
-    """`Authorization: Bearer KEY`. Sets `request.auth` to the key's id."""
+class BearerAuthentication(BaseAuthentication):
+    """`Authorization: Bearer KEY`, with a server key or a personal token."""
 
-    def authenticate(self, request: Request) -> tuple[AnonymousUser, int] | None:
-        header = request.META.get("HTTP_AUTHORIZATION", "")
-        scheme, _, key = header.partition(" ")
+    def authenticate(self, request: Request) -> tuple[AnonymousUser, Caller] | None:
+        scheme, _, secret = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
         if scheme.lower() != "bearer":
             return None
-        key_id = find_server_key(key.strip())
-        if key_id is None:
-            raise AuthenticationFailed("This key is not known. `./run api_key NAME` makes one.")
-        return AnonymousUser(), key_id
+        caller = find_caller(secret.strip())
+        if caller is None:
+            raise AuthenticationFailed(
+                "This key is unknown or revoked. `./run api_key NAME` makes a new one."
+            )
+        return AnonymousUser(), caller
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"
 
 
-def has_server_key(request: Request) -> bool:
-    return request.auth is not None
+class LoginAuthentication(SessionAuthentication):
+    """A site account's browser session. A guest's session is not one."""
+
+    def authenticate(self, request: Request) -> tuple[Any, Caller] | None:
+        user: Any = request._request.user
+        if not (user.is_active and user.email):
+            return None
+        # Django's own request, so that looking for the CSRF field leaves a JSON body unread.
+        self.enforce_csrf(cast(Request, request._request))
+        return user, Caller("login", user.pk, user.email)
 
 
 class IsKnownCaller(BasePermission):
     def has_permission(self, request: Request, view: object) -> bool:
-        return has_server_key(request) or request.user.is_authenticated
-
-
-class HasServerKey(BasePermission):
-    message = "This call needs a server key."
-
-    def has_permission(self, request: Request, view: object) -> bool:
-        return has_server_key(request)
+        return request.auth is not None

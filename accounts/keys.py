@@ -2,9 +2,24 @@
 
 import hashlib
 import secrets
+from typing import Literal, NamedTuple
 
 from accounts import sql
 from accounts.models import PersonalToken, ServerKey, SetupToken, User
+
+PERSONAL_PREFIX = "sfp_"
+
+
+class Caller(NamedTuple):
+    kind: Literal["key", "token", "login"]
+    id: int  # of the server key, or else of the account
+    name: str  # the key's, or else the account's email
+    read_only: bool = False
+
+    @property
+    def owner_id(self) -> int | None:
+        """The one account that it acts for. None if it may act for any API user."""
+        return None if self.kind == "key" else self.id
 
 
 def digest(secret: str) -> str:
@@ -12,24 +27,35 @@ def digest(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
-def create_server_key(name: str) -> str:
+def create_server_key(name: str, *, read_only: bool = False) -> str:
+    return issue_server_key(ServerKey(name=name, read_only=read_only))
+
+
+def issue_server_key(record: ServerKey) -> str:
+    """Save a new key's record, and return the secret."""
     key = f"sf_{secrets.token_urlsafe(32)}"
-    ServerKey.objects.create(name=name, digest=digest(key))
+    record.digest = digest(key)
+    record.save()
     return key
 
 
 def create_personal_token(user: User) -> str:
     """A new token, in place of any that the user had."""
-    token = f"sfp_{secrets.token_urlsafe(32)}"
+    token = f"{PERSONAL_PREFIX}{secrets.token_urlsafe(32)}"
     PersonalToken.objects.update_or_create(user=user, defaults={"digest": digest(token)})
     return token
 
 
-def find_server_key(key: str) -> int | None:
-    found = sql.rows(
-        "SELECT id FROM accounts_serverkey WHERE digest = %(digest)s", {"digest": digest(key)}
-    )
-    return found[0][0] if found else None
+def find_caller(secret: str) -> Caller | None:
+    if secret.startswith(PERSONAL_PREFIX):
+        statement = """SELECT 'token', id, email FROM accounts_personaltoken
+                       JOIN accounts_user ON id = user_id
+                       WHERE digest = %(digest)s AND is_active AND email IS NOT NULL"""
+    else:
+        statement = """SELECT 'key', id, name, read_only FROM accounts_serverkey
+                       WHERE digest = %(digest)s"""
+    found = sql.rows(statement, {"digest": digest(secret)})
+    return Caller(*found[0]) if found else None
 
 
 def create_setup_token() -> str | None:

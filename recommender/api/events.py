@@ -1,67 +1,130 @@
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+from typing import Any
 
-from rest_framework import serializers
+from django.db.models import QuerySet
+from rest_framework import serializers as s
 from rest_framework.exceptions import ValidationError
-from rest_framework.pagination import CursorPagination
-from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
-from accounts.api_users import find_api_user
-from catalog.events import add_events
+from catalog.events import TYPES, add_events
 from catalog.formats.events import parse_events
 from catalog.formats.records import EventRecord, RowError
+from catalog.formats.values import shown
 from catalog.models import Event
 from catalog.outcome import Outcome
-from recommender.api.parameters import USER, checked, owner_id
-from recommender.api.wire import counts_response, rows_of
+from recommender import feedback
+from recommender.api import fields, limits, shapes
+from recommender.api.calls import NOT_YOURS, Call
+from recommender.api.endpoint import Endpoint, Operation
+from recommender.api.lookups import known_to
+from recommender.api.wire import counts_response
 
-PARAMETERS: dict[str, serializers.Field] = {
-    "user": USER,
-    "page_size": serializers.IntegerField(min_value=1, max_value=1000),
+EPOCH = datetime.fromtimestamp(0, UTC)
+MICROSECOND = timedelta(microseconds=1)
+ROWS_PER_CALL = 100  # against an account's rate limit
+
+FILTERS: dict[str, s.Field] = {
+    "item": fields.Id(required=False, help_text="Only events of this item."),
+    "type": fields.one_of(TYPES, "Only events of this type."),
+    "timestamp": s.DateTimeField(required=False, help_text="Only events at exactly this time."),
+    "id": fields.Id(required=False, help_text="Only the event that was sent with this id."),
 }
+LOOKUPS = {"item": "item__key", "id": "key"}
+LISTING = {
+    "user": fields.USER,
+    **FILTERS,
+    "page_size": fields.page_size(100, 1000),
+    "cursor": fields.cursor(r"(-[0-9]{1,16}|[0-9]{1,17})\.[0-9]{1,15}"),
+}
+FORGETTING = {"user": fields.USER, **FILTERS, "all": fields.flag("Needed if there is no filter.")}
 
 
-class NewestFirst(CursorPagination):
-    ordering = ("-timestamp", "-id")
-    page_size = 100
-    offset_cutoff = 2**31  # a backfill may give any number of events one timestamp
+class NewEvent(s.Serializer):
+    user = fields.USER
+    item = fields.ITEM
+    type = fields.one_of(TYPES, "`watch` if left out.")
+    timestamp = s.DateTimeField(required=False, help_text="Or Unix seconds. Now if left out.")
+    id = fields.Id(required=False, help_text="Your own. An id sent again is not counted again.")
+    page = s.CharField(
+        required=False, max_length=40, help_text="The `cursor` of the page that showed the item."
+    )
 
 
-class EventsView(APIView):
-    def get(self, request: Request) -> Response:
-        given = checked(request, PARAMETERS)
-        owner = owner_id(request, given.get("user"))
-        if not owner and "user" not in given:
-            raise ValidationError({"user": "Say whose events you want."})
-        name = str(request.user) if owner else given["user"]
-        events = Event.objects.filter(user=owner or find_api_user(name) or 0)
-        pages = NewestFirst()
-        pages.page_size = given.get("page_size", pages.page_size)
-        page = pages.paginate_queryset(events.values("timestamp", "type", "item__key"), request)
+class StoredEvent(s.Serializer):
+    user = s.CharField()
+    item = s.CharField()
+    title = shapes.text("The item's. Empty until the item arrives.")
+    type = s.ChoiceField(list(TYPES))
+    timestamp = s.DateTimeField()
+    id = s.CharField(allow_null=True)
+    page = s.CharField(allow_null=True)
+
+
+class EventsView(Endpoint):
+    tag = "events"
+
+    @Operation("listEvents", "List a user's events", LISTING, shapes.listing("Events", StoredEvent))
+    def get(self, call: Call) -> dict[str, Any]:
+        """Newest first."""
+        events = _matching(call, call.find_user()).order_by("-timestamp", "-id")
+        if cursor := call.given.get("cursor"):
+            microseconds, pk = map(int, cursor.split("."))
+            last = EPOCH + microseconds * MICROSECOND
+            events = events.filter(timestamp__lte=last).exclude(timestamp=last, pk__gte=pk)
+        size = call.given["page_size"]
+        columns = ("pk", "timestamp", "item__key", "item__title", "type", "key", "page")
+        found = list(events.values_list(*columns)[: size + 1])
         results = [
-            {
-                "user": name,
-                "item": event["item__key"],
-                "type": Event.Type(event["type"]).label,
-                "timestamp": event["timestamp"],
-            }
-            for event in page or ()
+            {"user": call.user_name, "item": item, "title": title, "type": Event.Type(kind).label}
+            | {"timestamp": timestamp, "id": key, "page": page}
+            for _, timestamp, item, title, kind, key, page in found[:size]
         ]
-        return Response({"results": results, "next": pages.get_next_link()})
+        if len(found) <= size:
+            return call.listing(results)
+        pk, timestamp, *_ = found[size - 1]
+        return call.listing(results, f"{(timestamp - EPOCH) // MICROSECOND}.{pk}")
 
-    def post(self, request: Request) -> Response:
-        owner, outcome = owner_id(request), Outcome()
-        name = str(request.user) if owner else None
-        rows = parse_events(rows_of(request), time.time(), default_user=name)
-        add_events(_only_of(name, rows) if name else rows, outcome, owner, live=True)
+    @Operation("addEvents", "Record events", {"user": fields.USER}, shapes.Counts, rows=NewEvent)
+    def post(self, call: Call) -> Response:
+        """As they happen, or a whole history. A bad row is skipped and the rest are kept.
+
+        An event sent again is stored once. One whose item has not arrived yet is kept for it.
+        `user` in the query stands for rows that name none.
+        """
+        owner, outcome = call.caller.owner_id, Outcome()
+        if owner and len(call.rows) >= ROWS_PER_CALL:
+            limits.spend(call.caller, len(call.rows) // ROWS_PER_CALL)
+        rows = parse_events(call.rows, time.time(), default_user=call.user_name)
+        add_events(_allowed(call, list(rows)) if owner else rows, outcome, owner, live=True)
         return counts_response(outcome)
 
+    @Operation("forgetEvents", "Remove events from a history", FORGETTING, shapes.Deleted)
+    def delete(self, call: Call) -> dict[str, int]:
+        """The user's model forgets them too."""
+        if not call.given.get("all") and call.given.keys().isdisjoint(FILTERS):
+            raise ValidationError({"all": "Give a filter, or all=true to clear the history."})
+        user_id = call.find_user()
+        return {"deleted": feedback.forget(user_id, _matching(call, user_id)) if user_id else 0}
 
-def _only_of(name: str, rows: Iterable[EventRecord | RowError]) -> Iterator[EventRecord | RowError]:
+
+def _matching(call: Call, user_id: int | None) -> QuerySet[Event]:
+    wanted = {LOOKUPS.get(name, name): v for name, v in call.given.items() if name in FILTERS}
+    if "type" in wanted:
+        wanted["type"] = TYPES[wanted["type"]]
+    return Event.objects.filter(user=user_id or 0, **wanted)
+
+
+def _allowed(call: Call, rows: list[EventRecord | RowError]) -> Iterator[EventRecord | RowError]:
+    """An account speaks only for itself, and cannot reserve ids in the catalog."""
+    keys = {row.item for row in rows if isinstance(row, EventRecord)}
+    items = known_to(call, call.caller.owner_id).filter(key__in=keys)
+    known = set(items.values_list("key", flat=True))
     for row in rows:
-        if isinstance(row, EventRecord) and row.user != name:
-            yield RowError(row.row, "A login acts only for its own account. Leave out `user`.")
+        if isinstance(row, EventRecord) and row.user != call.user_name:
+            yield RowError(row.row, NOT_YOURS)
+        elif isinstance(row, EventRecord) and row.item not in known:
+            yield RowError(row.row, f"No item has the id {shown(row.item)}.")
         else:
             yield row

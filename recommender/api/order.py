@@ -5,51 +5,41 @@ import kombu.exceptions
 import numpy as np
 import redis
 from celery import current_app
-from rest_framework import serializers
-from rest_framework.exceptions import APIException, ValidationError
-from rest_framework.request import Request
-from rest_framework.response import Response
-from rest_framework.views import APIView
+from rest_framework import serializers as s
+from rest_framework.exceptions import ValidationError
 
-from accounts.authentication import HasServerKey
 from catalog.embed import MAX_CHARACTERS
 from catalog.models import Item
-from recommender.api.errors import Unavailable
+from recommender.api import fields
+from recommender.api.calls import Call
+from recommender.api.endpoint import Endpoint, Operation
+from recommender.api.errors import NotEmbedded, Unavailable
 from recommender.separation import MAX_TEXTS, separate
 from recommender.store.catalog import describe
 
 ENCODER_SECONDS = 30
+BODY = {
+    "ids": fields.Several(fields.Id(), MAX_TEXTS, help_text="Items of the catalog."),
+    "texts": fields.Several(s.CharField(), MAX_TEXTS),
+}
 
 
-class NotEmbedded(APIException):
-    status_code = 409
-    default_code = "not_embedded"
+class Order(s.Serializer):
+    order = s.ListField(child=s.IntegerField(), help_text="Places in the list that was sent.")
+    total_distance = s.FloatField(help_text="The sum of cosine distances between neighbours.")
 
 
-class Body(serializers.Serializer):
-    ids = serializers.ListField(child=serializers.CharField(), required=False)
-    texts = serializers.ListField(child=serializers.CharField(), required=False)
+class OrderView(Endpoint):
+    tag = "ordering"
 
-    def to_internal_value(self, data: Any) -> Any:
-        given = [data[name] for name in self.fields if name in data] if type(data) is dict else []
-        if len(given) != 1:
-            raise ValidationError({"body": 'Send either {"ids": [...]} or {"texts": [...]}.'})
-        if isinstance(given[0], list) and len(given[0]) > MAX_TEXTS:
-            raise ValidationError({"body": f"Up to {MAX_TEXTS:,} can be ordered at once."})
-        return super().to_internal_value(data)
-
-
-class OrderView(APIView):
-    permission_classes = [HasServerKey]
-
-    def post(self, request: Request) -> Response:
-        body = Body(data=request.data)
-        body.is_valid(raise_exception=True)
-        if texts := body.validated_data.get("texts"):
+    @Operation("order", "Put unlike things side by side", BODY, Order, callers="keys", only_reads=True, exactly_one=("ids", "texts"))
+    def post(self, call: Call) -> dict[str, Any]:
+        """Send either `ids` or `texts`."""
+        if texts := call.given.get("texts"):
             order, total = _order_texts(texts)
         else:
-            order, total = _order_items(body.validated_data.get("ids", []))
-        return Response({"order": order, "total_distance": total})
+            order, total = _order_items(call.given.get("ids", []))
+        return {"order": order, "total_distance": total}
 
 
 def _order_items(keys: list[str]) -> tuple[list[int], float]:

@@ -1,37 +1,24 @@
 """JSON in and out."""
 
-from typing import IO, Any
+from typing import Any
 
 import orjson
-from rest_framework.exceptions import APIException, ParseError
+from django.http import HttpRequest
+from rest_framework.exceptions import ParseError
 from rest_framework.negotiation import DefaultContentNegotiation
-from rest_framework.parsers import BaseParser
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from catalog.outcome import Outcome
+from recommender.api.errors import TooLarge
 
-MAX_BODY_BYTES = 32 * 2**20
+MB = 2**20
+MAX_BODY_BYTES = 4 * MB
+MAX_BULK_BYTES = 32 * MB  # for a server key's rows and texts
 MAX_ROWS = 50_000
-
-
-class TooLarge(APIException):
-    status_code = 413
-    default_code = "too_large"
-
-
-class BoundedJSONParser(BaseParser):
-    media_type = "application/json"
-
-    def parse(self, stream: IO[bytes], media_type: Any = None, parser_context: Any = None) -> Any:
-        body = stream.read(MAX_BODY_BYTES + 1)
-        if len(body) > MAX_BODY_BYTES:
-            raise TooLarge(f"The body is over {MAX_BODY_BYTES // 2**20} MB. Send it in parts.")
-        try:
-            return orjson.loads(body)
-        except orjson.JSONDecodeError as error:
-            raise ParseError(f"The body is not valid JSON: {error}") from None
+# Decoded, a body of tiny values takes many times its size.
+MAX_VALUES = 2_000_000
 
 
 class FastJSONRenderer(BaseRenderer):
@@ -46,18 +33,33 @@ class FastJSONRenderer(BaseRenderer):
 
 
 class AlwaysJSON(DefaultContentNegotiation):
-    """Whatever the headers say, since `curl -d` calls its body a form."""
-
-    def select_parser(self, request: Request, parsers: Any) -> Any:
-        return parsers[0]
-
     def select_renderer(self, request: Request, renderers: Any, format_suffix: Any = None) -> Any:
         return renderers[0], renderers[0].media_type
 
 
-def rows_of(request: Request) -> list[object]:
-    """The body as a list of rows. One object stands for a list of one."""
-    body = request.data
+def json_of(request: HttpRequest, limit: int) -> Any:
+    """The body, whatever its Content-Type, since `curl -d` calls it a form."""
+    length = request.META.get("CONTENT_LENGTH") or ""
+    too_large = TooLarge(f"The body is over {limit // MB} MB. Send it in parts.")
+    if length.isdecimal() and int(length) > limit:
+        raise too_large
+    # Django reads nothing of a body that comes in chunks.
+    is_chunked = "HTTP_TRANSFER_ENCODING" in request.META
+    body = (request.META["wsgi.input"] if is_chunked else request).read(limit + 1)
+    if len(body) > limit:
+        raise too_large
+    if sum(map(body.count, b",[{")) > MAX_VALUES:
+        raise TooLarge(f"The body has over {MAX_VALUES:,} commas and brackets. Send it in parts.")
+    if not body:
+        raise ParseError("This call needs a JSON body.")
+    try:
+        return orjson.loads(body.removeprefix(b"\xef\xbb\xbf"))
+    except orjson.JSONDecodeError as error:
+        raise ParseError(f"The body is not valid JSON: {error}") from None
+
+
+def rows_of(body: object) -> list[object]:
+    """One object stands for a list of one."""
     rows = [body] if body and isinstance(body, dict) else body
     if not isinstance(rows, list):
         raise ParseError("The body should be a JSON list of objects.")
@@ -68,14 +70,16 @@ def rows_of(request: Request) -> list[object]:
 
 def counts_response(outcome: Outcome) -> Response:
     """200, unless every row was refused."""
+    errors = sorted(outcome.errors, key=lambda error: error.row)
     counts = {
         "added": outcome.added,
         "updated": outcome.updated,
         "unchanged": outcome.unchanged,
-        "skipped": len(outcome.errors),
-        "errors": sorted(outcome.errors, key=lambda error: error.row),
+        "skipped": len(errors),
+        "errors": errors,
         "warnings": outcome.warnings,
     }
-    if outcome.errors and not outcome.accepted:
-        return Response({"code": "invalid", "detail": "No row was accepted.", **counts}, 400)
+    if errors and not outcome.accepted:
+        detail = f"No row was accepted. Row {errors[0].row}: {errors[0].message}"
+        return Response({"code": "invalid", "detail": detail, **counts}, 400)
     return Response(counts)

@@ -1,0 +1,63 @@
+"""What a reader does to one item. Each PUT has a DELETE that undoes it."""
+
+from typing import Any
+
+from catalog.events import TYPES
+from catalog.models import Item
+from recommender import discovery, feedback
+from recommender.api import fields, shapes
+from recommender.api.calls import Call
+from recommender.api.endpoint import Endpoint, Operation
+from recommender.api.lookups import catalog_for, find_item, known_to
+from recommender.models import SavedItem
+
+TARGET = {"user": fields.USER, "item": fields.ITEM}
+VERDICT = TARGET | {
+    "verdict": fields.one_of(["like", "dislike"], "`dislike` is “not interested”.", required=True)
+}
+LISTING = {"user": fields.USER, "page_size": fields.page_size(100, 100), "cursor": fields.cursor()}
+
+
+class VerdictView(Endpoint):
+    tag = "feedback"
+
+    @Operation("setVerdict", "Like or dislike an item", VERDICT)
+    def put(self, call: Call) -> None:
+        """In place of any earlier verdict. `GET /api/events` lists verdicts."""
+        item = find_item(known_to(call, call.find_user()), call.given["item"])
+        feedback.set_verdict(call.ensure_user(), item, TYPES[call.given["verdict"]])
+
+    @Operation("clearVerdict", "Take back a like or dislike", TARGET)
+    def delete(self, call: Call) -> None:
+        user_id = call.find_user()
+        item = find_item(known_to(call, user_id), call.given["item"])
+        if user_id:
+            feedback.set_verdict(user_id, item, None)
+
+
+class SavedView(Endpoint):
+    tag = "feedback"
+
+    @Operation("listSaved", "List what a user has saved", LISTING, shapes.Items)
+    def get(self, call: Call) -> dict[str, Any]:
+        """The latest first, without those that can no longer be served."""
+        saved = SavedItem.objects.filter(user=call.find_user() or 0, item__servable=True)
+        if "cursor" in call.given:
+            saved = saved.filter(pk__lt=call.given["cursor"])
+        size = call.given["page_size"]
+        found = list(saved.order_by("-pk").values_list("pk", "item")[: size + 1])
+        cards = discovery.cards_of(item for _, item in found[:size])
+        cursor = found[size - 1][0] if len(found) > size else None
+        return call.listing([shapes.card_json(card) for card in cards], cursor)
+
+    @Operation("save", "Save an item for later", TARGET)
+    def put(self, call: Call) -> None:
+        item = find_item(catalog_for(call), call.given["item"])
+        feedback.set_saved(call.ensure_user(), item, True)
+
+    @Operation("unsave", "Take an item off the saved list", TARGET)
+    def delete(self, call: Call) -> None:
+        user_id = call.find_user()
+        item = Item.objects.filter(key=call.given["item"]).first()
+        if user_id and item:
+            feedback.set_saved(user_id, item, False)
