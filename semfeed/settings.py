@@ -1,6 +1,7 @@
 """Every setting comes from the environment; docs/settings.md lists them."""
 
 import os
+import re
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -59,9 +60,12 @@ INSTALLED_APPS = [
     "allauth.account",
     "django_htmx",
     "rest_framework",
+    "drf_spectacular_sidecar",  # Swagger UI's files
 ]
 MIDDLEWARE = [
     "semfeed.timings.RequestTimer",
+    "corsheaders.middleware.CorsMiddleware",
+    "recommender.api.errors.json_errors",
     "semfeed.outages.DatabaseOutage",
     "django.middleware.security.SecurityMiddleware",
     "accounts.security.content_security_policy",
@@ -154,15 +158,44 @@ EMAIL_TIMEOUT = 10
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "accounts.authentication.ServerKeyAuthentication",
-        "rest_framework.authentication.SessionAuthentication",
+        "accounts.authentication.BearerAuthentication",
+        "accounts.authentication.LoginAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["accounts.authentication.IsKnownCaller"],
-    "DEFAULT_PARSER_CLASSES": ["recommender.api.wire.BoundedJSONParser"],
-    "DEFAULT_RENDERER_CLASSES": ["recommender.api.wire.FastJSONRenderer"],
-    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "recommender.api.wire.AlwaysJSON",
+    "DEFAULT_PARSER_CLASSES": [],  # recommender.api.wire reads bodies, within limits
+    "DEFAULT_RENDERER_CLASSES": ["recommender.api.rendering.FastJSONRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "recommender.api.rendering.AlwaysJSON",
     "EXCEPTION_HANDLER": "recommender.api.errors.respond",
+    "DEFAULT_SCHEMA_CLASS": "recommender.api.schema.OperationSchema",
 }
+SPECTACULAR_SETTINGS = {
+    "TITLE": "semfeed",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "DESCRIPTION": "Press **Authorize** and paste a server key or a personal token to try a call.",
+    "SORT_OPERATIONS": False,
+    "SORT_OPERATION_PARAMETERS": False,
+    "POSTPROCESSING_HOOKS": [],
+    "APPEND_COMPONENTS": {"securitySchemes": {"key": {"type": "http", "scheme": "bearer"}}},
+}
+# Calls a minute; 0 is no limit.
+API_RATE_KEY = env.int("SEMFEED_RATE_KEY", 600_000)
+API_RATE_READER = env.int("SEMFEED_RATE_READER", 6_000)
+if min(API_RATE_KEY, API_RATE_READER) < 0:
+    raise ImproperlyConfigured("SEMFEED_RATE_KEY and SEMFEED_RATE_READER cannot be negative.")
+
+# Cookies are never allowed across origins, so a listed page needs a key or a token.
+CORS_ALLOWED_ORIGINS = env.str("SEMFEED_CORS_ORIGINS", "").lower().replace(",", " ").split()
+CORS_ALLOWED_ORIGINS = [origin.rstrip("/") for origin in CORS_ALLOWED_ORIGINS]
+CORS_URLS_REGEX = r"^/api/"
+CORS_EXPOSE_HEADERS = ["Retry-After"]
+for _origin in CORS_ALLOWED_ORIGINS:
+    if not re.fullmatch(r"[a-z][a-z0-9+.-]*://[^/*?#@]+", _origin):
+        raise ImproperlyConfigured(
+            f"SEMFEED_CORS_ORIGINS has {_origin!r}, but each should look like https://example.org."
+        )
+if not CORS_ALLOWED_ORIGINS:
+    MIDDLEWARE.remove("corsheaders.middleware.CorsMiddleware")
 
 LOGGING = {
     "version": 1,

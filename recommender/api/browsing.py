@@ -9,7 +9,7 @@ from recommender import discovery
 from recommender.api import fields, shapes
 from recommender.api.calls import Call
 from recommender.api.endpoint import Endpoint, Operation
-from recommender.api.lookups import known_to, require_embedded, find_item
+from recommender.api.lookups import find_item, known_to, require_embedded
 from recommender.requests import DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE
 from recommender.store.selection import Selection, category_sizes
 from recommender.store.state import load_state

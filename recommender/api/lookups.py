@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from rest_framework.exceptions import NotFound
 
-from accounts import sql
+from catalog.categories import find_categories
 from catalog.formats.values import shown
 from catalog.models import Event, Item, Source
 from recommender.api.calls import Call
@@ -39,13 +39,7 @@ def require_embedded(items: Iterable[Item]) -> None:
 
 
 def category_ids(names: list[str]) -> list[int]:
-    found = dict(
-        sql.rows(
-            """SELECT given, id FROM unnest(%(names)b::text[]) given
-               JOIN catalog_category ON lower(name) = lower(given)""",
-            {"names": names},
-        )
-    )
+    found = find_categories(names)
     if unknown := [name for name in names if name not in found]:
         raise NotFound(f"No category is named {shown(unknown[0])}.")
     return sorted(set(found.values()))

@@ -32,7 +32,15 @@ class Order(s.Serializer):
 class OrderView(Endpoint):
     tag = "ordering"
 
-    @Operation("order", "Put unlike things side by side", BODY, Order, callers="keys", only_reads=True, exactly_one=("ids", "texts"))
+    @Operation(
+        "order",
+        "Put unlike things side by side",
+        BODY,
+        Order,
+        callers="keys",
+        only_reads=True,
+        exactly_one=("ids", "texts"),
+    )
     def post(self, call: Call) -> dict[str, Any]:
         """Send either `ids` or `texts`."""
         if texts := call.given.get("texts"):

@@ -85,7 +85,9 @@ class MutesView(Endpoint):
 def _set_muted(call: Call, muted: bool) -> None:
     is_category = "category" in call.given
     [pk] = (
-        category_ids([call.given["category"]]) if is_category else source_ids([call.given["source"]])
+        category_ids([call.given["category"]])
+        if is_category
+        else source_ids([call.given["source"]])
     )
     if user_id := call.ensure_user() if muted else call.find_user():
         feedback.set_muted(user_id, "categories" if is_category else "sources", pk, muted)

@@ -59,12 +59,13 @@ class OperationSchema(AutoSchema):
         return "\n\n".join(filter(None, parts))
 
     def get_auth(self) -> list[Any]:
-        ways = {"keys": ["key"], "logins": ["login"]}.get(self.operation.callers, ["key", "login"])
-        return [{way: []} for way in ways]
+        """A login is left out: only this site's own pages can use one."""
+        return [{"key": []}]
 
     def get_override_parameters(self) -> list[Any]:
         in_path = [OpenApiParameter("id", str, OpenApiParameter.PATH)] * ("{id}" in self.path)
-        return in_path if self.takes_json_object else [*in_path, self._parameters()]
+        in_query = self.operation.takes and not self.takes_json_object
+        return [*in_path, self._parameters()] if in_query else in_path
 
     def get_request_serializer(self) -> Any:
         operation = self.operation

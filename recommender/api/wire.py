@@ -1,13 +1,10 @@
-"""JSON in and out."""
+"""Reading JSON bodies, and answering bulk calls."""
 
 from typing import Any
 
 import orjson
 from django.http import HttpRequest
 from rest_framework.exceptions import ParseError
-from rest_framework.negotiation import DefaultContentNegotiation
-from rest_framework.renderers import BaseRenderer
-from rest_framework.request import Request
 from rest_framework.response import Response
 
 from catalog.outcome import Outcome
@@ -19,22 +16,6 @@ MAX_BULK_BYTES = 32 * MB  # for a server key's rows and texts
 MAX_ROWS = 50_000
 # Decoded, a body of tiny values takes many times its size.
 MAX_VALUES = 2_000_000
-
-
-class FastJSONRenderer(BaseRenderer):
-    media_type = "application/json"
-    format = "json"
-    charset = None
-
-    def render(
-        self, data: Any, accepted_media_type: Any = None, renderer_context: Any = None
-    ) -> bytes:
-        return b"" if data is None else orjson.dumps(data, default=str, option=orjson.OPT_UTC_Z)
-
-
-class AlwaysJSON(DefaultContentNegotiation):
-    def select_renderer(self, request: Request, renderers: Any, format_suffix: Any = None) -> Any:
-        return renderers[0], renderers[0].media_type
 
 
 def json_of(request: HttpRequest, limit: int) -> Any:

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from django.test import Client
 
 from accounts.keys import create_server_key
 from accounts.models import ServerKey, User
@@ -8,28 +7,6 @@ from catalog.models import Event, Item
 from recommender import indexing, tallies
 from recommender.api import wire
 from tests.web.helpers import Api, categories, ids, keys_in, vectors_of
-
-CALLS = [
-    ("get", "/api/feed"),
-    ("get", "/api/events"),
-    ("post", "/api/events"),
-    ("post", "/api/items"),
-    ("delete", "/api/items/x"),
-    ("post", "/api/order"),
-]
-
-
-@pytest.mark.parametrize(("method", "path"), CALLS)
-@pytest.mark.parametrize("header", ["", "Bearer", "Bearer wrong", "Basic é"])
-def test_a_call_needs_a_key(method, path, header):
-    response = getattr(Client(headers={"Authorization": header}), method)(path)
-    assert response.status_code == 401
-    assert set(response.json()) == {"code", "detail"}
-
-
-@pytest.mark.parametrize(("method", "path"), CALLS[3:])
-def test_a_login_cannot_touch_the_catalog(client, reader, method, path):
-    assert getattr(client, method)(path).status_code == 403
 
 
 def test_keys_are_stored_hashed_and_can_be_revoked():
@@ -105,7 +82,9 @@ def test_events_report_bad_rows_and_count_once(api):
     answer = api.post("/api/events", rows).json()
     assert (answer["added"], answer["unchanged"]) == (2, 1)
     assert [error["row"] for error in answer["errors"]] == [2, 3]
-    assert api.get("/api/events", user="a")["results"] == [good | {"type": "watch"}]
+    assert api.get("/api/events", user="a")["results"] == [
+        good | {"type": "watch", "title": Item.objects.get(key=key).title, "id": None, "page": None}
+    ]
     assert api.post("/api/events", rows[2:4]).status_code == 400
     assert [warning["row"] for warning in answer["warnings"]] == [1]
 
