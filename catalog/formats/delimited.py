@@ -1,11 +1,11 @@
 """CSV and its relatives, in and out."""
 
 import csv
+import io
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import TextIO
 
 from catalog.formats.columns import HEADER_SEARCH_ROWS, Fields, Row, Schema
 from catalog.formats.records import FormatError, RowError
@@ -14,6 +14,7 @@ MAX_ROW = 1_000_000  # characters
 # Lines after a broken quote are read again. The cap keeps that from taking quadratic time.
 MAX_REREAD = 10 * MAX_ROW
 MAX_HEADER = 20_000
+PIECE = 65_536
 SEPARATORS = ",;\t|"
 
 # A leading apostrophe makes a spreadsheet show a cell as text. Cells that already look guarded
@@ -23,11 +24,19 @@ _FORMULA = re.compile(r"'*[=+\-@\t\r\n＝＋－＠]")
 csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW))
 
 
-def write_csv(header: Sequence[str], rows: Iterable[Sequence[str]], stream: TextIO) -> None:
+def csv_text(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[str]:
+    """A file in pieces, to be written with newline=""."""
+    piece = io.StringIO()
+    csv.writer(piece).writerow(header)
     # Quoting every cell keeps "a;=b" whole in spreadsheets that split at semicolons.
-    writer = csv.writer(stream, quoting=csv.QUOTE_ALL)
-    csv.writer(stream).writerow(header)
-    writer.writerows([f"'{cell}" if _FORMULA.match(cell) else cell for cell in row] for row in rows)
+    writer = csv.writer(piece, quoting=csv.QUOTE_ALL)
+    for row in rows:
+        writer.writerow([f"'{cell}" if _FORMULA.match(cell) else cell for cell in row])
+        if piece.tell() > PIECE:
+            yield piece.getvalue()
+            piece.seek(0)
+            piece.truncate()
+    yield piece.getvalue()
 
 
 def csv_rows(lines: Iterator[str], schema: Schema) -> Iterator[Row]:

@@ -6,10 +6,9 @@ from dataclasses import replace
 from datetime import UTC, datetime, tzinfo
 from functools import partial
 from pathlib import Path
-from typing import TextIO
 
 from catalog.formats.columns import Fields, Row, Schema, object_rows, validated
-from catalog.formats.delimited import write_csv
+from catalog.formats.delimited import csv_text
 from catalog.formats.records import EventRecord, RowError
 from catalog.formats.tables import column_text, read_rows
 from catalog.formats.times import TimeReader
@@ -67,13 +66,12 @@ def read_events(
     return _validate(partial(read_rows, path, EVENTS), now, date_order, timezone, api=False)
 
 
-def write_events(records: Iterable[EventRecord], stream: TextIO) -> None:
-    """Writes CSV to a stream opened with newline=""."""
+def events_csv(records: Iterable[EventRecord]) -> Iterator[str]:
     rows = (
         (event.user, event.item, datetime.fromtimestamp(event.time, UTC).isoformat(), event.type)
         for event in records
     )
-    write_csv(("user", "item", "timestamp", "type"), rows, stream)
+    return csv_text(("user", "item", "timestamp", "type"), rows)
 
 
 def _validate(

@@ -6,11 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime, tzinfo
 from functools import partial
 from pathlib import Path
-from typing import TextIO
 
 from catalog.formats.columns import Fields, Row, Schema, object_rows, validated
-from catalog.formats.delimited import write_csv
-from catalog.formats.records import OPTIONAL_COLUMNS, ItemRecord, RowError
+from catalog.formats.delimited import csv_text
+from catalog.formats.records import EXTRA_COLUMNS, OPTIONAL_COLUMNS, ItemRecord, RowError
 from catalog.formats.tables import column_text, read_rows
 from catalog.formats.tags import TagReader, join_tags
 from catalog.formats.times import TimeReader
@@ -19,6 +18,9 @@ from catalog.formats.values import identifier, label, link, text
 MAX_TITLE = 2000
 MAX_DESCRIPTION = 200_000
 MAX_CATEGORY = 200
+MAX_MEDIA_TYPE = 100
+
+_LANGUAGE_CODE = re.compile(r"([a-z]{2})([_-][a-z0-9]+)*")
 
 ITEMS = Schema(
     noun="items",
@@ -32,6 +34,10 @@ ITEMS = Schema(
         "thumbnail": "thumbnail thumbnailurl thumbnaillink image imageurl thumb",
         "published_at": "publishedat published publisheddate publishdate datepublished pubdate "
         "publicationdate publishtime releasedate date createdat",
+        "media_url": "mediaurl",
+        "media_type": "mediatype",
+        "is_short": "isshort",
+        "language": "language lang",
     },
     required=("title",),
 )
@@ -50,8 +56,7 @@ def read_items(
     return _validate(partial(read_rows, path, ITEMS), date_order, timezone, api=False)
 
 
-def write_items(records: Iterable[ItemRecord], stream: TextIO) -> None:
-    """Writes CSV to a stream opened with newline=""."""
+def items_csv(records: Iterable[ItemRecord]) -> Iterator[str]:
     rows = (
         (
             record.id,
@@ -62,10 +67,14 @@ def write_items(records: Iterable[ItemRecord], stream: TextIO) -> None:
             record.url or "",
             record.thumbnail or "",
             record.published_at.isoformat() if record.published_at else "",
+            record.media_url,
+            record.media_type,
+            "yes" if record.is_short else "",
+            record.language,
         )
         for record in records
     )
-    write_csv(("id", "title", *OPTIONAL_COLUMNS), rows, stream)
+    return csv_text(("id", "title", *OPTIONAL_COLUMNS, *EXTRA_COLUMNS), rows)
 
 
 def _validate(
@@ -84,6 +93,9 @@ def _item(fields: Fields, tags: TagReader, times: TimeReader) -> ItemRecord:
         raise ValueError("title is missing")
     description = _prose(fields.get("description"), "description", MAX_DESCRIPTION)
     url = link(fields.get("url"), "url")
+    # A language that is spelled out is left to be detected.
+    language = _LANGUAGE_CODE.fullmatch(str(fields.get("language") or "").strip().lower())
+    given = fields.keys() & {*OPTIONAL_COLUMNS, *EXTRA_COLUMNS}
     return ItemRecord(
         id=identifier(fields.get("id"), "id") or _derived_id(url or f"{title}\n{description}"),
         title=title,
@@ -93,7 +105,11 @@ def _item(fields: Fields, tags: TagReader, times: TimeReader) -> ItemRecord:
         url=url or None,
         thumbnail=link(fields.get("thumbnail"), "thumbnail") or None,
         published_at=_published(fields.get("published_at"), times),
-        given=frozenset(fields.keys() & OPTIONAL_COLUMNS),
+        given=frozenset(given if language else given - {"language"}),
+        media_url=link(fields.get("media_url"), "media_url"),
+        media_type=text(fields.get("media_type"), "media_type", MAX_MEDIA_TYPE),
+        is_short=str(fields.get("is_short")).strip().lower() in ("yes", "true", "1"),
+        language=language[1] if language else "",
     )
 
 

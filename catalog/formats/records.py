@@ -53,3 +53,7 @@ class RowError:
 
 class FormatError(ValueError):
     """The file cannot be read, or cannot be read any further."""
+
+
+class ZoneNeeded(FormatError):
+    """The file's times cannot be placed without the reader's own time zone."""

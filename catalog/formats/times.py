@@ -11,6 +11,7 @@ from catalog.formats.records import FormatError
 from catalog.formats.values import ROUNDED_NUMBER, shown
 
 DATE_ORDERS = ("dmy", "mdy")
+ASK_FOR_ORDER = "give --date-order dmy or mdy"
 MAX_SPELLING = 80
 YEARS = range(2, 9999)  # a year short of Python's range, so that any zone can show the time
 
@@ -111,7 +112,7 @@ class TimeReader:
         if first == second and len(short[4]) == 4:
             order = "dmy"
         if order is None:
-            fix = "write it year first" if self.api else "give --date-order dmy or mdy"
+            fix = "write it year first" if self.api else ASK_FOR_ORDER
             raise _Unclear(f"could be day-first or month-first; {fix}")
         if len(short[4]) == 2:
             year += 1900 if year >= 69 else 2000  # the POSIX rule

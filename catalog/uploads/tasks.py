@@ -1,3 +1,25 @@
 """Thin Celery wrappers."""
 
-SECONDS_BETWEEN_RUNS: dict[str, float] = {}
+from celery import shared_task
+
+from accounts import sql
+from catalog.uploads import jobs, storage, youtube
+
+SECONDS_BETWEEN_RUNS = {"import_uploads": 1, "look_up_videos": 10, "prune_uploads": 600}
+
+
+@shared_task(queue="io")
+def import_uploads() -> None:
+    jobs.work()
+
+
+@shared_task(queue="io")
+def look_up_videos() -> None:
+    with sql.exclusive("youtube", wait=False) as held:
+        if held:
+            youtube.look_up_due()
+
+
+@shared_task(queue="io")
+def prune_uploads() -> None:
+    storage.prune()

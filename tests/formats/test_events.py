@@ -1,6 +1,6 @@
 import pytest
 
-from catalog.formats.events import parse_events, read_events, write_events
+from catalog.formats.events import events_csv, parse_events, read_events
 from catalog.formats.records import EventRecord, RowError
 
 NOW = 1_800_000_000.0
@@ -60,6 +60,6 @@ def test_an_export_reads_back_the_same(tmp_path):
     ]
     path = tmp_path / "events.csv"
     with path.open("w", newline="") as stream:
-        write_events(events, stream)
+        stream.writelines(events_csv(events))
     assert '"\'=1+1","\'-abc"' in path.read_text()
     assert list(read_events(path, now=NOW)) == events

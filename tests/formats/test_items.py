@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import catalog
-from catalog.formats.items import ITEMS, parse_items, read_items, write_items
+from catalog.formats.items import ITEMS, items_csv, parse_items, read_items
 from catalog.formats.records import ItemRecord, RowError
 
 quick = settings(derandomize=True, deadline=None, max_examples=100, database=None)
@@ -100,7 +100,7 @@ def test_an_export_reads_back_the_same_and_holds_no_formula(tmp_path_factory, ro
     items = [item for item in parse_items(rows) if isinstance(item, ItemRecord)]
     path = tmp_path_factory.getbasetemp() / "export.csv"
     with path.open("w", encoding="utf-8", newline="") as stream:
-        write_items(items, stream)
+        stream.writelines(items_csv(items))
     assert list(read_items(path)) == items
     cells = [cell for row in csv.reader(io.StringIO(path.read_text("utf-8"))) for cell in row]
     assert not any(cell.lstrip().startswith(tuple("=+-@")) for cell in cells)

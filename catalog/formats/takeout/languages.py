@@ -65,7 +65,8 @@ def _language(tag: str) -> Language:
         *(locale.time_formats[width].format for width in ("medium", "long", "full")),
     ]
     literals = (part.rpartition(")s")[2] for pattern in patterns for part in pattern.split("%("))
-    fillers = frozenset(phrase(" ".join(literals)).split())
+    numbered = (name for name in locale.months["format"]["abbreviated"].values() if "9" in name)
+    fillers = frozenset(phrase(" ".join([*literals, *numbered])).split())
     return Language(locale, _longest_first(_months(locale)), _periods(locale), fillers)
 
 

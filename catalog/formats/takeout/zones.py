@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from babel.core import get_global
 
-from catalog.formats.records import FormatError
+from catalog.formats.records import ZoneNeeded
 from catalog.formats.takeout.languages import languages
 
 # Hours ahead of UTC, for labels with several meanings and those that the tz database dropped.
@@ -19,10 +19,6 @@ _HOURS: dict[float, str] = {
     5: "UZT YEKT TJT TMT MVT", 5.5: "IST", 5.75: "NPT", 6: "BST BDT BTT KGT OMST", 6.5: "MMT",
     7: "ICT KRAT NOVT", 8: "CST SGT MYT PHT BNT IRKT ULAT", 9: "YAKT", 10: "VLAT PGT", 12: "FJT",
 }  # fmt: skip
-
-
-class ZoneNeeded(FormatError):
-    """The file's times cannot be placed without the reader's own time zone."""
 
 
 def label_offset(label: str, zone: tzinfo | None, latest: datetime) -> timedelta:
@@ -71,7 +67,9 @@ def _usual_offsets() -> dict[str, timedelta]:
     seen: dict[str, Counter[timedelta]] = defaultdict(Counter)
     for name in available_timezones():
         zone, metazone = ZoneInfo(name), get_global("meta_zones").get(name)
-        moments = sorted((m.replace(tzinfo=zone) for m in _seasons(datetime.now().year)), key=_offset)
+        moments = sorted(
+            (m.replace(tzinfo=zone) for m in _seasons(datetime.now().year)), key=_offset
+        )
         for moment in moments:
             season = "daylight" if _offset(moment) > _offset(moments[0]) else "standard"
             for label in (str(moment.tzname()), f"{metazone} {season}"):

@@ -1,0 +1,111 @@
+"""YouTube's own categories and tags, for videos from histories and channel feeds."""
+
+import hashlib
+import logging
+from collections import defaultdict
+from datetime import timedelta
+
+from django.conf import settings
+from django.core.cache import cache
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+from django.db.models.functions import Now
+
+from catalog.formats.records import ItemRecord
+from catalog.ingest import edit_items, upsert_items
+from catalog.models import Item
+from catalog.models.uploads import VideoLookup
+from catalog.outcome import Outcome
+from catalog.uploads.histories import PREFIX
+from catalog.uploads.youtube_api import IDS_A_CALL, Client, Labels, Unavailable
+
+# YouTube's terms let its data be kept for 30 days. What cannot be renewed by then is dropped.
+RENEW_AFTER = timedelta(days=25)
+DROP_AFTER = timedelta(days=29, hours=12)
+ITEMS_A_RUN = 2000
+
+log = logging.getLogger(__name__)
+
+
+def look_up_due() -> None:
+    expired = VideoLookup.objects.filter(asked_at__lt=Now() - DROP_AFTER)
+    if old := list(expired.values_list("pk", flat=True)[:ITEMS_A_RUN]):
+        with transaction.atomic():
+            _apply(old, {})
+            VideoLookup.objects.filter(pk__in=old).delete()
+    # A new key starts afresh.
+    pause = f"youtube pause {hashlib.sha256(settings.YOUTUBE_API_KEY.encode()).hexdigest()[:8]}"
+    if not settings.YOUTUBE_API_KEY or cache.get(pause):
+        return
+    items_of: dict[str, list[int]] = defaultdict(list)
+    for pk, key in _due().values_list("pk", "key")[:ITEMS_A_RUN]:
+        items_of[key.removeprefix(PREFIX)].append(pk)
+    videos, client = list(items_of), Client()
+    try:
+        for start in range(0, len(videos), IDS_A_CALL):
+            asked = videos[start : start + IDS_A_CALL]
+            _apply([pk for video in asked for pk in items_of[video]], client.labels(asked))
+    except Unavailable as error:
+        cache.set(pause, True, error.seconds)
+        log.warning(
+            "The YouTube Data API is left alone for %.0f min. %s", error.seconds / 60, error
+        )
+
+
+def _due() -> QuerySet[Item]:
+    """The catalog's videos come first, and then the latest of histories."""
+    videos = Item.with_private.filter(key__startswith=PREFIX, key__regex=r":[A-Za-z0-9_-]{11}$")
+    ours = videos.filter(removed=False).exclude(owner=None, source=None)
+    due = ours.filter(Q(lookup=None) | Q(lookup__asked_at__lt=Now() - RENEW_AFTER))
+    return due.order_by(F("owner").asc(nulls_first=True), "-pk")
+
+
+@transaction.atomic
+def _apply(pks: list[int], answers: dict[str, Labels]) -> None:
+    """Store the answers, and note which labels are the API's."""
+    items = Item.with_private.filter(pk__in=pks).select_related("category", "lookup").order_by("pk")
+    records: dict[int | None, list[ItemRecord]] = defaultdict(list)
+    supplied, withdrawn = {}, []
+    for item in items.select_for_update(of=["self"], no_key=True):
+        answer = answers.get(item.key.removeprefix(PREFIX), Labels())
+        ours, free = _our_labels(item), _free_labels(item)
+        supplied[item.pk] = {name for name in ours | free if getattr(answer, name)}
+        if ours - supplied[item.pk]:
+            withdrawn.append(item.pk)
+        if (given := frozenset(ours | supplied[item.pk])) and not item.removed:
+            record = ItemRecord(item.key, item.title, **answer._asdict(), given=given)
+            records[item.owner_id].append(record)
+    for owner_id, theirs in records.items():
+        upsert_items(theirs, Outcome(), owner_id=owner_id)
+    if withdrawn:
+        edit_items(items.filter(pk__in=withdrawn), needs_embedding=True)  # and so labelled anew
+    VideoLookup.objects.bulk_create(
+        (
+            VideoLookup(
+                item_id=pk,
+                category_id=category if "category" in supplied[pk] else None,
+                tags=tags if "tags" in supplied[pk] else [],
+                asked_at=Now(),
+            )
+            for pk, category, tags in items.values_list("pk", "category", "tags")
+        ),
+        update_conflicts=True,
+        unique_fields=["item"],
+        update_fields=["category", "tags", "asked_at"],
+    )
+
+
+def _our_labels(item: Item) -> set[str]:
+    """Those that the API gave, and that no editor has changed since."""
+    earlier = getattr(item, "lookup", VideoLookup())
+    same_tags = bool(item.tags) and item.tags == earlier.tags
+    kept = {"category": item.category_id == earlier.category_id, "tags": same_tags}
+    return {name for name in kept if kept[name]}
+
+
+def _free_labels(item: Item) -> set[str]:
+    free = {
+        "category": item.category_is_automatic or not item.category.name,
+        "tags": item.tags_are_automatic or not item.tags,
+    }
+    return {name for name in free if free[name]}
