@@ -34,7 +34,7 @@ def look_up_due() -> None:
             _apply(old, {})
             VideoLookup.objects.filter(pk__in=old).delete()
     # A new key starts afresh.
-    pause = f"youtube pause {hashlib.sha256(settings.YOUTUBE_API_KEY.encode()).hexdigest()[:8]}"
+    pause = f"youtube:{hashlib.sha256(settings.YOUTUBE_API_KEY.encode()).hexdigest()[:8]}"
     if not settings.YOUTUBE_API_KEY or cache.get(pause):
         return
     items_of: dict[str, list[int]] = defaultdict(list)

@@ -1,5 +1,6 @@
 import csv
 import io
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 
 import catalog
 from catalog.formats.items import ITEMS, items_csv, parse_items, read_items
-from catalog.formats.records import ItemRecord, RowError
+from catalog.formats.records import EXTRA_COLUMNS, OPTIONAL_COLUMNS, ItemRecord, RowError
 
 quick = settings(derandomize=True, deadline=None, max_examples=100, database=None)
 awkward = st.text("ab =+-@'\",;|\t\r\né", max_size=8)
@@ -101,7 +102,8 @@ def test_an_export_reads_back_the_same_and_holds_no_formula(tmp_path_factory, ro
     path = tmp_path_factory.getbasetemp() / "export.csv"
     with path.open("w", encoding="utf-8", newline="") as stream:
         stream.writelines(items_csv(items))
-    assert list(read_items(path)) == items
+    everything = frozenset({*OPTIONAL_COLUMNS, *EXTRA_COLUMNS} - {"language"})
+    assert list(read_items(path)) == [replace(item, given=everything) for item in items]
     cells = [cell for row in csv.reader(io.StringIO(path.read_text("utf-8"))) for cell in row]
     assert not any(cell.lstrip().startswith(tuple("=+-@")) for cell in cells)
 

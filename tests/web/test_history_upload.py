@@ -1,6 +1,7 @@
 import io
 import os
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -75,8 +76,9 @@ def test_private_videos_reach_nobody_else(client, reader, api, admin_user):
     while page["next"]:
         served += ids(page)
         page = api.get(page["next"])
-    assert len(served) > 200
-    assert item.key not in served + ids(page)
+    served += ids(page)
+    assert len(served) > 250
+    assert item.key not in served
     assert "Zanzibar" not in str(api.get("/api/events", user="other"))
     assert api.post("/api/order", {"ids": [item.key, served[0]]}).status_code in (400, 404)
     assert item.key not in "".join(exports.export_items())
@@ -116,6 +118,7 @@ def test_wrong_files_say_why(client, reader):
 
 
 def test_who_and_what_is_refused(client, monkeypatch):
+    monkeypatch.setattr(limits, "time", SimpleNamespace(time=lambda: 0))  # the hour stays the same
     assert "login" in send(client, "import_history", "[]").url
     user = User.objects.create_user("reader@example.org", PASSWORD)
     strict = Client(enforce_csrf_checks=True)
@@ -125,7 +128,6 @@ def test_who_and_what_is_refused(client, monkeypatch):
     monkeypatch.setattr(limits, "MAX_EXPORT", 1000)
     assert send(client, "import_history", sample("en.json")).status_code == 413
     assert not Upload.objects.exists()
-    monkeypatch.setattr(limits.time, "time", lambda now=limits.time.time(): now)
     assert [send(client, "import_history", "[]").status_code for _ in range(10)][-2:] == [302, 429]
     assert client.get(reverse("import_history")).status_code == 200
 

@@ -86,12 +86,14 @@ def _field(value: Any, name: str) -> str:
 def _html_rows(text: IO[str]) -> Iterator[Row]:
     # A program writes these pages, with all text escaped. Cutting at its markers is many times
     # faster than an HTML parser, and no nesting can slow it.
-    held, past_heading = "", False
+    held, past_heading, is_page = "", False, False
     while more := text.read(PIECE):
         *whole, held = _ROW_START.split(held + more)
         for markup in whole:
             if past_heading:
                 yield _html_row(markup)
+            else:
+                is_page = "<body" in markup
             past_heading = True
         if len(held) > PIECE:
             raise BrokenOff
@@ -100,6 +102,8 @@ def _html_rows(text: IO[str]) -> Iterator[Row]:
         if held.count("</div") < held.count("<div") + 1:
             raise BrokenOff
         yield _html_row(held)
+        if is_page and "</body" not in held and "</html" not in held:
+            raise BrokenOff
 
 
 def _html_row(markup: str) -> Row:

@@ -41,15 +41,15 @@ def _around_addresses(sentences: Collection[str], links: Collection[str]) -> lis
 
 def _shared(sentences: list[str]) -> Frame:
     """The whole words that all start and end with."""
-    before = commonprefix(sentences)
-    after = commonprefix([sentence[::-1] for sentence in sentences])
-    return _whole_words(before), _whole_words(after)[::-1]
+    backwards = [sentence[::-1] for sentence in sentences]
+    return _shared_start(sentences), _shared_start(backwards)[::-1]
 
 
-def _whole_words(text: str) -> str:
+def _shared_start(texts: list[str]) -> str:
+    text = commonprefix(texts)  # noqa: RUF071 (these are no paths)
     words, space, rest = text.rpartition(" ")
     # Chinese, Japanese and Korean join their verb to the title with no space.
-    return text if rest >= "\u2000" else words + space
+    return text if max(rest, default="") >= "\u2000" else words + space
 
 
 def _fits(frame: Frame, sentence: str) -> bool:
