@@ -26,17 +26,19 @@ PAGES_AT_ONCE = 5
 
 def plan(state: State, options: Options, cursor: Cursor, after: int | None) -> list[cache.Coming]:
     """The page at `cursor` and some that follow it, without pins. `after` ends the page before."""
-    request = page_request(state, options, cursor, after)
+    pages = build(state, options, page_request(state, options, cursor, after))
+    seams = [after, *(last_item(page) for page in pages[:-1])]
+    return [cache.Coming(page, seam) for page, seam in zip(pages, seams, strict=True)]
+
+
+def build(state: State, options: Options, request: PageRequest) -> list[Page]:
     selection = Selection.of(state, options)
     # Another language is no kind of novelty, so it is served only when nothing else is left.
     read = () if selection.languages or not request.strategy.personal else languages_read(state)
     pages = _build(state, request, replace(selection, languages=read)) if read else []
-    if not pages or (pages[0].last and not pages[0].entries):
-        pages = _build(state, request, selection)
-    elif pages[0].last:
-        pages = [replace(pages[0], last=False)]
-    seams = [after, *(last_item(page) for page in pages[:-1])]
-    return [cache.Coming(page, seam) for page, seam in zip(pages, seams, strict=True)]
+    if not pages or not pages[0].entries:
+        return _build(state, request, selection)
+    return [replace(page, last=False) for page in pages]
 
 
 def page_request(state: State, options: Options, cursor: Cursor, after: int | None) -> PageRequest:

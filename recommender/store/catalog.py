@@ -74,7 +74,7 @@ def _read_items(ids_query: str, parameters: dict[str, object]) -> Items:
             ) tally ON true""",
         parameters,
     )
-    rows = rows[np.argsort(rows["id"])]
+    rows = rows.take(np.argsort(rows["id"]))
     return Items(
         ids=rows["id"].astype(np.int64),
         vectors=rows["vector"]["values"].astype(np.float32),

@@ -4,7 +4,8 @@ import numpy as np
 
 from recommender.engine.history import History
 from recommender.engine.tally import Log
-from recommender.store.packing import integer, layout, real, seconds
+from recommender.store.packing import integer, layout, seconds
+from recommender.store.traits import traits_of
 
 _EVENT = {
     "id": integer("event.id"),
@@ -12,7 +13,7 @@ _EVENT = {
     "time": seconds("timestamp"),
     "action": integer("type"),
 }
-HISTORY = layout(**_EVENT, category=integer("category_id"), incongruity=real("incongruity"))
+HISTORY = layout(**_EVENT)
 LOG = layout(**_EVENT, user=integer("user_id"))
 
 
@@ -20,17 +21,19 @@ def load_history(user_id: int | None, latest: int | None = None) -> History:
     """A user's `latest` events, or all of them. A guest has none."""
     rows = HISTORY.read(
         """FROM (SELECT * FROM catalog_event WHERE user_id = %(user)s::int8
-                 ORDER BY timestamp DESC LIMIT %(latest)s::int8) event,
-           LATERAL (SELECT * FROM catalog_item WHERE id = item_id AND title <> '' OFFSET 0) item""",
+                 ORDER BY timestamp DESC LIMIT %(latest)s::int8) event""",
         {"user": user_id, "latest": latest},
     )
     rows = _oldest_first(rows)
+    traits = traits_of(rows["item"].astype(np.int64))
+    arrived = traits["category"] > 0
+    rows, traits = rows[arrived], traits[arrived]
     return History(
         items=rows["item"].astype(np.int64),
         times=rows["time"].astype(np.float64),
         actions=rows["action"].astype(np.int64),
-        categories=rows["category"].astype(np.int64),
-        incongruity=rows["incongruity"].astype(np.float64),
+        categories=traits["category"].astype(np.int64),
+        incongruity=traits["incongruity"].astype(np.float64),
     )
 
 

@@ -13,7 +13,7 @@ from recommender.engine.candidates import (
     Top,
 )
 from recommender.store.packing import vector_text
-from recommender.store.selection import Selection, category_sizes
+from recommender.store.selection import Selection, category_sizes, has_duplicates
 
 # Up to this many items, measuring every distance is as fast as the index.
 EXACT_UP_TO = 1000
@@ -22,8 +22,10 @@ EXACT_UP_TO = 1000
 BROAD_SHARE = 0.2
 
 # OFFSET 0 keeps the test a probe for each row, so its cost does not grow with the history.
-IS_NEW = """item.id NOT IN (SELECT unnest(%(exclude)s::int8[])) AND NOT EXISTS (
-    SELECT FROM catalog_event WHERE item_id = item.id AND user_id = %(user)s::int8 OFFSET 0)"""
+HAS_HAD = """({0}.id IN (SELECT unnest(%(exclude)s::int8[])) OR EXISTS (
+    SELECT FROM catalog_event WHERE item_id = {0}.id AND user_id = %(user)s::int8 OFFSET 0))"""
+HAS_HAD_A_COPY = f"""EXISTS (SELECT FROM catalog_item copy
+    WHERE duplicate_of_id = item.id AND {HAS_HAD.format("copy")} OFFSET 0)"""
 
 
 class Search:
@@ -34,6 +36,9 @@ class Search:
         self._sizes = category_sizes(version, selection)
         self._catalog_size = sum(category_sizes(version, Selection()).values())
         self._exact = exact
+        self._is_new = f"NOT {HAS_HAD.format('item')}"
+        if has_duplicates(version):
+            self._is_new += f" AND NOT {HAS_HAD_A_COPY}"
         # When a filter leaves few items, each lookup would walk a whole index to find them.
         self._few = bool(self.parameters) and sum(self._sizes.values()) <= EXACT_UP_TO
         self._table = "allowed" if self._few else "catalog_item"
@@ -62,7 +67,7 @@ class Search:
                 SELECT item.id FROM {self._table} item JOIN catalog_embedding ON item_id = item.id
                 WHERE {self._conditions} AND category_id = ANY({self._array(categories)})
                 ORDER BY ({distance}) + 0, item.id DESC OFFSET 0
-            ) item WHERE {IS_NEW}"""
+            ) item WHERE {self._is_new}"""
         if self._exact or self._count(categories) <= EXACT_UP_TO:
             return f"{exact} LIMIT {lookup.limit}"
         allowed = self._select(f"item.id = embedding.item_id AND {self._filter(categories)}")
@@ -101,7 +106,7 @@ class Search:
 
     def _select(self, where: str, place: str | None = None) -> str:
         columns = f"item.id, {place} AS place" if place else "item.id"
-        conditions = f"{self._conditions} AND {where} AND {IS_NEW}"
+        conditions = f"{self._conditions} AND {where} AND {self._is_new}"
         return f"SELECT {columns} FROM {self._table} item WHERE {conditions}"
 
     def _filter(self, categories: Sequence[int]) -> str:

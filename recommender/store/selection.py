@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from accounts import sql
+from catalog.categories import find_categories
 from recommender.requests import Options
 from recommender.store.state import State
 
@@ -32,7 +33,8 @@ class Selection:
             options.categories,
             choices.muted_categories,
             choices.muted_sources,
-            options.languages or choices.languages,
+            # A reader would rather see a title too short to tell than miss it.
+            options.languages or (choices.languages and ("", *choices.languages)),
             options.hide_shorts or choices.hide_shorts,
             options.tags,
             oldest_allowed(options),
@@ -63,7 +65,7 @@ def oldest_allowed(options: Options) -> float | None:
 @lru_cache(maxsize=1024)
 def category_sizes(version: str, selection: Selection) -> dict[int, int]:
     """How many items each allowed category has. Counted once for each version of the catalog."""
-    named = _named(selection.categories) if selection.categories else None
+    named = set(find_categories(selection.categories).values()) if selection.categories else None
     sizes: Counter[int] = Counter()
     for category, source, language, short, count in _counts(
         version, Selection(tags=selection.tags, since=selection.since)
@@ -77,6 +79,11 @@ def category_sizes(version: str, selection: Selection) -> dict[int, int]:
         ):
             sizes[category] += count
     return dict(sizes)
+
+
+@lru_cache(maxsize=1)
+def has_duplicates(version: str) -> bool:
+    return sql.rows("SELECT EXISTS (SELECT FROM catalog_item WHERE duplicate_of_id > 0)")[0][0]
 
 
 @lru_cache(maxsize=1)
@@ -108,12 +115,3 @@ def _counts(version: str, selection: Selection) -> list[tuple[Any, ...]]:
             WHERE {conditions} GROUP BY 1, 2, 3, 4 ORDER BY 1""",
         values,
     )
-
-
-def _named(names: tuple[str, ...]) -> set[int]:
-    found = sql.rows(
-        """SELECT id FROM unnest(%(names)b::text[]) given
-           JOIN catalog_category ON lower(name) = lower(given)""",
-        {"names": list(names)},
-    )
-    return {category for (category,) in found}
