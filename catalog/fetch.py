@@ -30,6 +30,10 @@ class FetchError(Exception):
     """There is no whole answer. The message names at most the host, since a query may be secret."""
 
 
+class TooLarge(FetchError):
+    pass
+
+
 @dataclass(frozen=True)
 class Response:
     status: int
@@ -83,7 +87,7 @@ class _Deadline:
     def remaining(self) -> float:
         left = self.end - time.monotonic()
         if left <= 0:
-            raise FetchError(f"No whole answer came within {self.seconds:g} seconds.")
+            raise FetchError(f"No whole answer came within {self.seconds:.3g} seconds.")
         return left
 
     def watch(self, event: str, info: Mapping[str, Any]) -> None:
@@ -171,7 +175,7 @@ def _read(answer: httpx.Response, deadline: _Deadline, max_bytes: int) -> bytes:
     for chunk in answer.iter_bytes():
         body += chunk
         if len(body) > max_bytes:
-            raise FetchError(f"The answer is larger than {max_bytes / 2**20:g} MB.")
+            raise TooLarge(f"The answer is larger than {max_bytes / 2**20:g} MB.")
     deadline.remaining()  # an answer with no stated length looks whole when it is cut
     return bytes(body)
 

@@ -1,3 +1,6 @@
+from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 
@@ -13,7 +16,12 @@ class Source(models.Model):
         null=True,
         blank=True,
         related_name="sources",
-        help_text="For the items that it brings from now on. If empty, each gets its own.",
+        help_text="For its items, unless an editor moves one. If empty, each gets its own.",
+    )
+    poll_minutes = models.PositiveIntegerField(
+        "minutes between polls",
+        default=30,
+        validators=[MinValueValidator(1), MaxValueValidator(7 * 24 * 60)],
     )
     active = models.BooleanField(default=True, help_text="Untick to stop polling. Its items stay.")
     site_url = models.TextField("site", blank=True, editable=False)
@@ -29,3 +37,19 @@ class Source(models.Model):
 
     def __str__(self) -> str:
         return self.title or self.url
+
+
+class SeenEntry(models.Model):
+    """What a source last said of an item, which may belong to another source or to none."""
+
+    source = models.ForeignKey(Source, models.CASCADE, related_name="+")
+    item = models.ForeignKey("catalog.Item", models.CASCADE, related_name="+")
+    marks = ArrayField(models.BigIntegerField())  # hashes by which the entry is known again
+    digests = models.JSONField()  # a checksum for each column, to tell which the feed changed
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["source", "item"], name="entry_once")]
+        indexes = [GinIndex(fields=["marks"], name="entry_marks")]
+
+    def __str__(self) -> str:
+        return f"item {self.item_id} in source {self.source_id}"

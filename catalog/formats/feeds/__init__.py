@@ -1,0 +1,1 @@
+"""Feeds, the pages that advertise them, and lists of subscriptions."""

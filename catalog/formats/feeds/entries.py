@@ -1,0 +1,106 @@
+"""What every kind of feed is read into."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from mimetypes import guess_type
+from urllib.parse import urlsplit
+
+from catalog.formats.feeds.markup import storable
+from catalog.formats.items import MAX_TITLE
+from catalog.formats.records import FormatError
+from catalog.formats.times import TimeReader
+
+MAX_ENTRIES = 10_000
+MAX_DESCRIPTION = 5000
+MAX_TAGS = 30
+MAX_TAG = 100
+MADE_UP_TITLE = 100  # characters of an untitled post that stand for it
+NO_TAGS = {"", "uncategorized", "uncategorised"}
+
+_MEDIA_TYPE = re.compile(r"(?:audio|video)/[\w.+-]{1,80}")
+_OFFSET_COLON = re.compile(r"(?<= [+-]\d\d):(?=\d\d$)")
+
+
+@dataclass(slots=True)
+class Entry:
+    """Plain text and absolute http(s) links, tidied and cut to length."""
+
+    guid: str
+    title: str
+    description: str
+    url: str
+    thumbnail: str
+    tags: tuple[str, ...]
+    published_at: datetime | None
+    media_url: str = ""
+    media_type: str = ""
+    video_id: str = ""  # on YouTube
+    is_short: bool = False
+
+    def __post_init__(self) -> None:
+        lines = filter(None, (" ".join(line.split()) for line in self.description.splitlines()))
+        self.description = storable("\n".join(lines)[:MAX_DESCRIPTION]).strip()
+        self.title = one_line(self.title) or _opening(self.description) or self.url[:MAX_TITLE]
+        self.guid = one_line(self.guid)
+        tags = (one_line(part)[:MAX_TAG].strip() for tag in self.tags for part in tag.split("|"))
+        once = {tag.casefold(): tag for tag in tags if tag.casefold() not in NO_TAGS}
+        self.tags = tuple(once.values())[:MAX_TAGS]
+
+
+@dataclass(frozen=True, slots=True)
+class Feed:
+    title: str
+    site_url: str
+    entries: list[Entry]
+
+
+def check_count(entries: int) -> None:
+    if entries > MAX_ENTRIES:
+        raise FormatError(f"The feed has {entries:,} entries; the limit is {MAX_ENTRIES:,}.")
+
+
+def one_line(text: str) -> str:
+    return " ".join(storable(text).split())[:MAX_TITLE].strip()
+
+
+def _opening(text: str) -> str:
+    line = text.partition("\n")[0]
+    return line if len(line) <= MADE_UP_TITLE else line[:MADE_UP_TITLE].rsplit(" ", 1)[0] + "…"
+
+
+def playable(enclosures: Iterable[tuple[str, str]]) -> tuple[str, str]:
+    """The first address and type that is audio or video."""
+    for address, stated in enclosures:
+        kind = stated.partition(";")[0].strip().lower()
+        if kind in ("", "application/octet-stream"):
+            kind = guess_type("file" + urlsplit(address).path[-10:])[0] or ""
+        if address and _MEDIA_TYPE.fullmatch(kind):
+            return address, kind
+    return "", ""
+
+
+def feed_time(spelling: str) -> datetime | None:
+    """None for a date that is missing, unreadable or a stand-in such as 1970-01-01."""
+    spelling = _OFFSET_COLON.sub("", spelling.strip()[:100])
+    for read in (datetime.fromisoformat, _mail_date, _other_spelling, parsedate_to_datetime):
+        with suppress(ValueError, OverflowError):
+            time = read(spelling)
+            time = time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC)
+            return time if time.year > 1970 else None
+    return None
+
+
+def _mail_date(spelling: str) -> datetime:
+    """The form that RSS asks for. Without a zone, it may have ignored a "CET" or a "PM"."""
+    time = parsedate_to_datetime(spelling)
+    if time.tzinfo is None:
+        raise ValueError(spelling)
+    return time
+
+
+def _other_spelling(spelling: str) -> datetime:
+    return TimeReader("date", list, None, UTC, api=True).read(spelling)
