@@ -78,6 +78,17 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "poll_minutes",
+                    models.PositiveIntegerField(
+                        default=30,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(10080),
+                        ],
+                        verbose_name="minutes between polls",
+                    ),
+                ),
+                (
                     "active",
                     models.BooleanField(
                         default=True, help_text="Untick to stop polling. Its items stay."
@@ -109,7 +120,7 @@ class Migration(migrations.Migration):
                     "category",
                     models.ForeignKey(
                         blank=True,
-                        help_text="For the items that it brings from now on. If empty, each gets its own.",
+                        help_text="For its items, unless an editor moves one. If empty, each gets its own.",
                         null=True,
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="sources",
@@ -546,6 +557,48 @@ class Migration(migrations.Migration):
                         fields=("user", "key"),
                         name="event_key_once",
                     ),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="SeenEntry",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "marks",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.BigIntegerField(), size=None
+                    ),
+                ),
+                ("digests", models.JSONField()),
+                (
+                    "item",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="catalog.item",
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="catalog.source",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    django.contrib.postgres.indexes.GinIndex(fields=["marks"], name="entry_marks")
+                ],
+                "constraints": [
+                    models.UniqueConstraint(fields=("source", "item"), name="entry_once")
                 ],
             },
         ),
