@@ -25,8 +25,9 @@ ERRORS = {
     429: "Over the rate limit. `Retry-After` has the seconds to wait.",
     503: "The database or the encoder is not answering.",
 }
-# No control characters, and something besides spaces.
-ID_PATTERN = r"^[^\x00-\x1f\x7f]*[^\s\x00-\x1f\x7f\x85][^\x00-\x1f\x7f]*$"
+# Between any spaces at its ends, an id has something, and no control character.
+SPACE, CONTROL = r"\s\x1c-\x1f\x85", r"\x00-\x1f\x7f"
+ID_PATTERN = f"^[{SPACE}]*[^{SPACE}{CONTROL}][^{CONTROL}]*[{SPACE}]*$"
 
 
 class OperationSchema(AutoSchema):

@@ -12,6 +12,7 @@ from drf_spectacular.drainage import GENERATOR_STATS
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.validation import validate_schema
 from hypothesis import HealthCheck, Phase, given, settings
+from schemathesis.core.parameters import ParameterLocation
 from schemathesis.specs.openapi import checks
 
 from accounts.keys import create_server_key
@@ -63,7 +64,8 @@ def test_generated_calls_find_no_fault(described, bearer, path, method):
     cases = operation.as_strategy(modes.POSITIVE)
     if operation.query or operation.body:
         cases |= operation.as_strategy(modes.NEGATIVE)
-    wanted = CHECKS + [checks.negative_data_rejection] * ((path, method) not in BULK)
+    # In a query, most wrong types cannot be told from text.
+    is_strict = bool(operation.body) and (path, method) not in BULK
 
     @given(cases)
     @settings(
@@ -75,19 +77,25 @@ def test_generated_calls_find_no_fault(described, bearer, path, method):
         suppress_health_check=list(HealthCheck),
     )
     def run(case):
-        case.call_and_validate(headers=bearer, checks=wanted)
+        response = case.call_and_validate(headers=bearer, checks=CHECKS)
+        if is_strict and case.meta.components[ParameterLocation.BODY].mode == modes.NEGATIVE:
+            assert 400 <= response.status_code < 500, case.body
 
     run()
 
 
-def test_full_answers_fit_the_schema(described, bearer, api):
-    """Random ids mostly name nothing, so these calls name things that exist."""
+@pytest.fixture
+def keys(api):
+    """The first is saved by ada, and she has watched the rest."""
     keys = keys_in(categories()[0], 6)
     api.send("ada", keys[1:])
-    Source.objects.create(url="https://example.org/feed", title="Example").items.set(
-        Item.objects.all()
-    )
     api.client.put("/api/saved", {"user": "ada", "item": keys[0]}, "application/json")
+    Item.objects.update(source=Source.objects.create(url="https://example.org/feed"))
+    return keys
+
+
+def test_full_answers_fit_the_schema(keys, described, bearer):
+    """Random ids mostly name nothing, so these calls name things that exist."""
     known = {"user": "ada", "item": keys[1], "q": "the or how or why or water"}
     for path in (path for path, method in CALLS if method == "get"):
         operation = described[path]["get"]
