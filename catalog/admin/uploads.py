@@ -130,11 +130,11 @@ class UploadAdmin(admin.ModelAdmin):
         return get_object_or_404(self.get_queryset(request), pk=pk if pk.isdecimal() else 0)
 
     def _form_page(
-        self, request: HttpRequest, kind: str, form: TableForm, refusal: Any = None
+        self, request: HttpRequest, kind: str, form: TableForm, refusal: limits.Refused | None = None
     ) -> HttpResponse:
         context = {"title": f"Upload {kind}", "kind": kind, "form": form, "refusal": refusal}
         page = self._frame(request) | context
-        return render(request, "uploads/table.html", page, status=refusal and refusal.status)
+        return render(request, "uploads/table.html", page, status=getattr(refusal, "status", 200))
 
     def _frame(self, request: HttpRequest) -> dict[str, Any]:
         return self.admin_site.each_context(request) | {"opts": self.opts}

@@ -82,4 +82,4 @@ def _form_page(
     request: HttpRequest, form: HistoryForm, refusal: limits.Refused | None = None
 ) -> HttpResponse:
     context = {"form": form, "refusal": refusal, "latest": _own(request).last()}
-    return render(request, "uploads/history.html", context, status=refusal and refusal.status)
+    return render(request, "uploads/history.html", context, status=getattr(refusal, "status", 200))

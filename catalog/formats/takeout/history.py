@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections import Counter
+from collections import Counter, deque
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, tzinfo
 from typing import IO, NamedTuple
@@ -12,7 +12,7 @@ from catalog.formats.records import FormatError
 from catalog.formats.takeout.archive import open_history
 from catalog.formats.takeout.links import Skip, video_id, why_skipped
 from catalog.formats.takeout.rows import BrokenOff, Row, is_json, read_rows
-from catalog.formats.takeout.verbs import bare_titles
+from catalog.formats.takeout.verbs import title_reader
 from catalog.formats.values import shown
 
 MAX_ROWS = 1_000_000
@@ -28,6 +28,14 @@ class Watch(NamedTuple):
     watched_at: datetime  # in whole seconds, on which the HTML and the JSON agree
     title: str | None  # None for a private video
     channel: str
+    is_short: bool
+
+
+class _WatchRow(NamedTuple):
+    video: str
+    title: str
+    channel: str
+    stamp: str
     is_short: bool
 
 
@@ -47,35 +55,37 @@ def read_history(file: IO[bytes], *, now: float, zone: tzinfo | None = None) -> 
     with open_history(file) as stream:
         exact = is_json(stream)
         rows = _watch_rows(stream, history)
+    first_stamp = rows[0].stamp
     if exact:
         times = [_iso_time(row.stamp) for row in rows]
-        titles = bare_titles({row.title for row in rows}, {row.link for row in rows})
+        title_in = title_reader([row.title for row in rows], (row.video for row in rows))
     else:
         from catalog.formats.takeout.stamps import read_stamps  # loads locale data
 
-        times, titles = read_stamps([row.stamp for row in rows], zone), {}
-    seen = set()
-    for row, moment in zip(rows, times, strict=True):
-        video = sys.intern(video_id(row.link))
+        times, title_in = read_stamps([row.stamp for row in rows], zone), str
+    second, seen = None, set[str]()
+    for moment in times:
+        row = rows.popleft()  # frees each row as its watch is made
+        if moment != second:  # rows are in order of time
+            second, seen = moment, set()
         if not moment or not YOUTUBE_BEGAN < moment.timestamp() < now + MAX_AHEAD:
             history.skipped[Skip.UNREADABLE] += 1
-        elif (video, moment) in seen:
+        elif row.video in seen:
             history.skipped[Skip.REPEAT] += 1
         else:
-            seen.add((video, moment))
-            title = titles.get(row.title, row.title)
-            known = title if title and f"/watch?v={video}" not in title else None
-            history.watches.append(Watch(video, moment, known, row.channel, "/shorts/" in row.link))
-    if rows and not history.watches:
+            seen.add(row.video)
+            title = None if f"/watch?v={row.video}" in row.title else title_in(row.title) or None
+            history.watches.append(Watch(row.video, moment, title, row.channel, row.is_short))
+    if not history.watches:
         raise FormatError(
-            f"None of the file's times can be read; the first is {shown(rows[0].stamp)}."
+            f"None of the file's times can be read; the first is {shown(first_stamp)}."
             + ("" if exact else " Export the history as JSON.")
         )
     return history
 
 
-def _watch_rows(stream: IO[bytes], history: History) -> list[Row]:
-    rows, count = [], 0
+def _watch_rows(stream: IO[bytes], history: History) -> deque[_WatchRow]:
+    rows, count = deque[_WatchRow](), 0
     try:
         for count, row in enumerate(read_rows(stream), 1):
             if count > MAX_ROWS:
@@ -83,7 +93,7 @@ def _watch_rows(stream: IO[bytes], history: History) -> list[Row]:
             if reason := why_skipped(row):
                 history.skipped[reason] += 1
             else:
-                rows.append(Row(*map(_short, row[:3]), row.stamp[:MAX_STAMP]))
+                rows.append(_trimmed(row))
     except BrokenOff:
         history.damage = f"The file is damaged or cut short after row {count:,}."
     if not rows:
@@ -95,9 +105,12 @@ def _watch_rows(stream: IO[bytes], history: History) -> list[Row]:
     return rows
 
 
-def _short(text: str) -> str:
-    """Text fit to store. Channels and rewatched videos repeat, so each is kept once."""
-    return sys.intern(" ".join(_UNSTORABLE.sub("", text[:MAX_TEXT]).split()))
+def _trimmed(row: Row) -> _WatchRow:
+    title, channel = (
+        " ".join(_UNSTORABLE.sub("", text[:MAX_TEXT]).split()) for text in (row.title, row.channel)
+    )
+    channel = sys.intern(channel)  # there are few, and each is then held once
+    return _WatchRow(video_id(row.link), title, channel, row.stamp[:MAX_STAMP], "/shorts/" in row.link)
 
 
 def _iso_time(stamp: str) -> datetime | None:

@@ -12,10 +12,12 @@ from babel import Locale
 from babel.dates import format_date
 
 # The commoner ones come first, since the search stops at a perfect fit.
-TAGS = """en en_GB de es fr pt ja ko ru it nl pl tr zh zh_Hant id vi th ar hi uk cs sv da nb fi el
-he hu ro sk bg hr sr sr_Latn sl lt lv et ca ms fil fa pt_PT es_419 es_US es_MX fr_CA en_AU en_CA en_IN
-de_AT zh_Hant_HK ar_EG ar_SY ar_DZ ar_MA af am as az be bn bs cy eu ga gl gu hy is ka kk km kn ky lo
-mk ml mn mr my ne or pa si sq sw ta te ur uz zu"""
+TAGS = """
+en en_GB de es fr pt ja ko ru it nl pl tr zh zh_Hant id vi th ar hi uk cs sv da nb fi el he hu ro
+sk bg hr sr sr_Latn sl lt lv et ca ms fil fa pt_PT es_419 es_US es_MX fr_CA en_AU en_CA en_IN de_AT
+zh_Hant_HK ar_EG ar_SY ar_DZ ar_MA af am as az be bn bs cy eu ga gl gu hy is ka kk km kn ky lo mk
+ml mn mr my ne or pa si sq sw ta te ur uz zu
+"""
 HALF_DAYS = {"am": range(12), "pm": range(12, 24)}
 
 Meaning = TypeVar("Meaning")

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from os.path import commonprefix
 
 Frame = tuple[str, str]  # what stands before and after a title
@@ -12,29 +13,35 @@ USUAL: list[Frame] = [
     ("Watched ", ""),
     ("Vous avez regardé ", ""),
     ("Has visto ", ""),
+    ("Hai guardato ", ""),
+    ("Assistiu a ", ""),
+    ("Obejrzano: ", ""),
+    ("Просмотрено видео ", ""),
+    ("Je hebt ", " bekeken"),
     ("", " angesehen"),
+    ("", " 을(를) 시청했습니다."),
     ("", " を視聴しました"),
 ]
-_ADDRESS = re.compile(r"https://[a-z.]+/watch\?v=[\w-]{11}", re.ASCII)
+_ADDRESS = re.compile(r"https://[a-z.]+/watch\?v=([\w-]{11})", re.ASCII)
 
 
-def bare_titles(sentences: Collection[str], links: Collection[str]) -> dict[str, str]:
-    """The title in each of one file's distinct sentences. `links` are its rows' links."""
-    frames = _around_addresses(sentences, links)
+def title_reader(sentences: Sequence[str], videos: Iterable[str]) -> Callable[[str], str]:
+    """Learns the verbs of one file from each row's sentence and video id."""
+    frames = _around_addresses(sentences, videos)
     fits = {frame: sum(_fits(frame, sentence) for sentence in sentences) for frame in USUAL}
     frames += sorted(filter(fits.__getitem__, USUAL), key=fits.__getitem__, reverse=True)
     rest = [sentence for sentence in sentences if not any(_fits(f, sentence) for f in frames)]
-    if len(rest) > 1:
+    if rest and min(rest) != max(rest):
         frames.append(_shared(rest))
-    return {sentence: _unframed(sentence, frames) for sentence in sentences}
+    return partial(_unframed, frames=frames)
 
 
-def _around_addresses(sentences: Collection[str], links: Collection[str]) -> list[Frame]:
+def _around_addresses(sentences: Iterable[str], videos: Iterable[str]) -> list[Frame]:
     """A private video has its address as its title, which shows exactly what is verb."""
     found = Counter(
         (sentence[: address.start()], sentence[address.end() :])
-        for sentence in sentences
-        if (address := _ADDRESS.search(sentence)) and address[0] in links
+        for sentence, video in zip(sentences, videos, strict=True)
+        if (address := _ADDRESS.search(sentence)) and address[1] == video
     )
     return [frame for frame, _ in found.most_common(1) if any(frame)]
 
