@@ -75,8 +75,8 @@ def _apply(pks: list[int], answers: dict[str, Labels]) -> None:
         if (given := frozenset(ours | supplied[item.pk])) and not item.removed:
             record = ItemRecord(item.key, item.title, **answer._asdict(), given=given)
             records[item.owner_id].append(record)
-    for owner_id, theirs in records.items():
-        upsert_items(theirs, Outcome(), owner_id=owner_id)
+    for owner_id in sorted(records, key=bool, reverse=True):  # a public item absorbs its copies
+        upsert_items(records[owner_id], Outcome(), owner_id=owner_id)
     if withdrawn:
         edit_items(items.filter(pk__in=withdrawn), needs_embedding=True)  # and so labelled anew
     VideoLookup.objects.bulk_create(

@@ -77,9 +77,9 @@ def age(days):
     VideoLookup.objects.update(asked_at=Now() - timedelta(days=days))
 
 
-def test_videos_are_asked_for_once_and_fifty_at_a_time(youtube, reader):
-    add_videos(youtube, 60)
-    add_videos(youtube, 2, owner_id=reader.pk)
+def test_videos_are_asked_for_once_and_fifty_at_a_time(youtube, reader, admin_user):
+    add_videos(youtube, 60, owner_id=reader.pk)
+    add_videos(youtube, 2, owner_id=admin_user.pk)
     del youtube.videos["video000002"], youtube.videos["video000003"]["tags"]
     look_up_due()
     look_up_due()
