@@ -10,9 +10,10 @@ from catalog.models import Event, Item
 
 
 def users_named(name: str) -> QuerySet[User]:
-    """By email, by API id, or as the admin prints a guest."""
-    name = name.replace("\0", "").strip()
-    named = Q(email=name.lower()) | Q(external_id=name)
+    """By email, by API id, or as the admin prints a guest. A prefix picks one of the first two."""
+    name = name.strip()
+    named = Q(email=name.removeprefix("account:").lower())
+    named |= Q(external_id__in={name, name.removeprefix("api:")})
     if (number := name.removeprefix("guest ")) != name and number.isdecimal():
         named |= Q(pk=number[:19], email=None, external_id=None)
     return User.objects.filter(named)
@@ -35,7 +36,7 @@ class EventAdmin(ReadOnly, BigListAdmin):
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Event], search_term: str
     ) -> tuple[QuerySet[Event], bool]:
-        if not (text := search_term.replace("\0", "").strip()):
+        if not (text := search_term.strip()):
             return queryset, False
         users, items = list(users_named(text)), list(Item.objects.filter(key=text))
         return queryset.filter(Q(user__in=users) | Q(item__in=items)), False

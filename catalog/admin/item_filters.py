@@ -100,7 +100,7 @@ FILTERS = [
 
 def search(items: QuerySet[Item], text: str) -> QuerySet[Item]:
     """By id, or by the beginnings of words in the title, tags and description."""
-    text = text.replace("\0", "").strip()
+    text = text.strip()
     if not text:
         return items
     words = [word.replace("'", "''") for word in re.findall(r"[^\s\\]+", text)[:MOST_WORDS]]

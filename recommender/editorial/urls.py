@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from recommender.editorial.views import compare
+
+urlpatterns = [path("compare/<slug:token>", compare, name="compare")]

@@ -5,6 +5,7 @@ from django.urls import reverse
 from accounts.api_users import find_api_user
 from catalog.models import Category, Event, Item
 from recommender import indexing, refits
+from recommender.admin.pages import SinglePageAdmin
 from recommender.models import Profile
 from tests.web.helpers import categories, ids, keys_in
 
@@ -17,9 +18,11 @@ def item_form(item, **changes):
 def test_every_admin_page_opens(api, admin_client):
     api.send("a", keys_in(categories()[0], 2))
     refits.refit(find_api_user("a"))
-    for model in admin.site._registry:
+    for model, model_admin in admin.site._registry.items():
         name = f"admin:{model._meta.app_label}_{model._meta.model_name}"
         assert admin_client.get(reverse(f"{name}_changelist"), {"q": "a"}).status_code == 200
+        if isinstance(model_admin, SinglePageAdmin):
+            continue
         assert admin_client.get(reverse(f"{name}_add")).status_code in (200, 403)
         for row in model.objects.all()[:2]:
             assert admin_client.get(reverse(f"{name}_change", args=[row.pk])).status_code == 200

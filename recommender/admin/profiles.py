@@ -7,18 +7,27 @@ from django.db.models.functions import Now
 from django.http import HttpRequest
 from django.utils.html import format_html
 
+from catalog.admin.big_lists import BigListAdmin
+from catalog.admin.events import users_named
 from recommender.models import Profile
 
 
 @admin.register(Profile)
-class ProfileAdmin(admin.ModelAdmin):
+class ProfileAdmin(BigListAdmin):
     list_display = ["user", "status", "fitted_at", "last_event_at"]
     list_select_related = ["user"]
-    search_fields = ["user__email", "user__external_id"]
+    search_fields = ["user__email"]
+    search_help_text = "A user's email or API id."
     ordering = ["-user"]
-    show_full_result_count = False
     fields = readonly_fields = ["user", "status", "fitted_at", "last_event_at", "numbers"]
     actions = ["refit"]
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Profile], search_term: str
+    ) -> tuple[QuerySet[Profile], bool]:
+        return queryset.filter(
+            user__in=users_named(search_term)
+        ) if search_term else queryset, False
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

@@ -1,0 +1,1 @@
+from recommender.admin import comparisons, dashboard, experiments, preview, profiles  # noqa: F401
