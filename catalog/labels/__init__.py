@@ -1,0 +1,1 @@
+"""What is worked out for items that arrive bare."""
