@@ -1,18 +1,23 @@
 """Text to vectors. torch is imported on first use, so a web process never loads it."""
 
+import os
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
+from django.conf import settings
 from numpy.typing import NDArray
 
 if TYPE_CHECKING:
     from sentence_transformers import SentenceTransformer
 
-MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+MODEL = settings.ENCODER if settings.configured else os.getenv("SEMFEED_ENCODER", DEFAULT_MODEL)
 DIMENSIONS = 384
 # The model reads 256 word pieces, so tokenizing beyond this many characters is wasted.
 MAX_CHARACTERS = 4000
@@ -21,12 +26,23 @@ BATCH_TOKENS = 2048
 TEXTS_AT_ONCE = 1024
 TAGS_REMEMBERED = 30_000
 
-_tag_vectors: dict[str, NDArray[np.float32]] = {}
+_model = ContextVar("model", default=MODEL)
+_loading = threading.Lock()
 _turn = threading.Lock()  # a tokenizer cannot be used by two threads at once
 
 
 class EncoderUnavailable(Exception):
-    """The model is not on disk and could not be downloaded."""
+    """The model cannot be loaded, or does not suit the site."""
+
+
+@contextmanager
+def using(model: str) -> Iterator[None]:
+    """Have this thread encode with another model than the setting names."""
+    token = _model.set(model)
+    try:
+        yield
+    finally:
+        _model.reset(token)
 
 
 def item_text(title: str, description: str | None, tags: Sequence[str] | None) -> str:
@@ -45,12 +61,13 @@ def encode(texts: Sequence[str]) -> NDArray[np.float32]:
 
 def encode_tags(tags: Sequence[str]) -> NDArray[np.float32]:
     """As `encode`, remembering the answers, since the same tags come back item after item."""
-    known = {tag: vector for tag in tags if (vector := _tag_vectors.get(tag)) is not None}
+    remembered = _tag_vectors(_model.get())
+    known = {tag: vector for tag in tags if (vector := remembered.get(tag)) is not None}
     new = [tag for tag in tags if tag not in known]
     known.update(zip(new, encode(new), strict=True))
-    if len(_tag_vectors) > TAGS_REMEMBERED:
-        _tag_vectors.clear()
-    _tag_vectors.update(known)
+    if len(remembered) > TAGS_REMEMBERED:
+        remembered.clear()
+    remembered.update(known)
     return np.array([known[tag] for tag in tags], np.float32).reshape(-1, DIMENSIONS)
 
 
@@ -60,8 +77,18 @@ def has_native_bf16() -> bool:
     return torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
 
 
-@cache
 def encoder() -> "SentenceTransformer":
+    with _loading:
+        return _load(_model.get())
+
+
+@lru_cache(maxsize=2)
+def _tag_vectors(model: str) -> dict[str, NDArray[np.float32]]:
+    return {}
+
+
+@lru_cache(maxsize=2)
+def _load(name: str) -> "SentenceTransformer":
     import torch
     from sentence_transformers import SentenceTransformer
     from transformers.utils import logging
@@ -69,15 +96,20 @@ def encoder() -> "SentenceTransformer":
     logging.disable_progress_bar()
     try:
         # Looking on disk first lets a site start at once, and with no network.
-        model = SentenceTransformer(MODEL, device="cpu", local_files_only=True)
-    except OSError:
+        model = SentenceTransformer(name, device="cpu", local_files_only=True)
+    except (OSError, ValueError):
         try:
-            model = SentenceTransformer(MODEL, device="cpu")
+            model = SentenceTransformer(name, device="cpu")
         except Exception as error:
             raise EncoderUnavailable(
-                f"Could not download the encoder {MODEL} from huggingface.co. "
-                "Check the network connection and try again."
+                f"Could not download the encoder {name} from huggingface.co. "
+                "Check its name and the network connection, and try again."
             ) from error
+    if (width := model.get_embedding_dimension()) != DIMENSIONS:
+        raise EncoderUnavailable(
+            f"The encoder {name} makes vectors of {width} numbers, and semfeed stores "
+            f"{DIMENSIONS}. Set SEMFEED_ENCODER to a model of that width, such as {DEFAULT_MODEL}."
+        )
     # Emulated bf16 is several times slower than fp32.
     return model.to(torch.bfloat16 if has_native_bf16() else torch.float32).eval()
 
@@ -120,6 +152,6 @@ def _batches_of_like_length(lengths: NDArray[np.int64]) -> Iterator[NDArray[np.i
     """Row numbers, longest first, so that little work is spent on padding."""
     rows = np.argsort(-lengths, kind="stable")
     while len(rows):
-        count = BATCH_TOKENS // lengths[rows[0]]
+        count = max(1, BATCH_TOKENS // lengths[rows[0]])
         yield rows[:count]
         rows = rows[count:]

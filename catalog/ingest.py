@@ -4,26 +4,21 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Func, Q, QuerySet, Value
 from django.db.models.functions import Now
 
 from accounts import sql
+from catalog import item_rows
 from catalog.batches import good_batches
-from catalog.formats.records import EXTRA_COLUMNS, OPTIONAL_COLUMNS, ItemRecord, RowError
+from catalog.categories import ensure_categories
+from catalog.changes import RECORD_COLUMNS, as_chosen, changes_from, staleness
+from catalog.formats.records import ItemRecord, RowError
+from catalog.item_rows import Row
 from catalog.models import Event, Item
 from catalog.outcome import Outcome
 
 BATCH = 2000
-EMBEDDED_COLUMNS = {"title", "description", "tags"}
-WRITTEN_COLUMNS = [
-    "title",
-    *OPTIONAL_COLUMNS,
-    *EXTRA_COLUMNS,
-    "source",
-    "removed",
-    "needs_embedding",
-    "embedding_error",
-]
+EDITED = Item._meta.get_field("edited")
 
 
 def upsert_items(
@@ -38,28 +33,46 @@ def upsert_items(
     A source does not bring back an item that was removed. An owner's items are private.
     """
     for batch in good_batches(rows, BATCH, outcome.errors):
-        categories = _category_ids({record.category or "" for record in batch} | {""})
-        with transaction.atomic():
-            _upsert_batch(batch, categories, outcome, source_id, owner_id)
+        categories = ensure_categories({record.category or "" for record in batch} | {""})
+        stored = item_rows.read({record.id for record in batch}, owner_id)
+        stale = {
+            record.id
+            for record in batch
+            if record.id not in stored
+            or changes_from(record, stored[record.id], categories, source_id)
+        }
+        if stale:
+            changed = [record for record in batch if record.id in stale]
+            _upsert(changed, categories, outcome, source_id, owner_id)
+        outcome.unchanged += sum(record.id not in stale for record in batch)
 
 
+@transaction.atomic
 def save_item(item: Item, changed: Collection[str]) -> None:
     """Store an editor's change, without undoing what workers wrote in the meantime."""
-    stale = _mark_if_stale(item, changed)
-    item.save(update_fields=[*changed, *stale] if item.pk else None)
+    item.description = item.description.replace("\r\n", "\n")  # as a browser sends it
+    if not item.pk:
+        item.category_id = item.category_id or ensure_categories([""])[""]
+        given = {name for name in changed if getattr(item, name)}
+        item.edited = sorted(given & RECORD_COLUMNS - {"" if item.category.name else "category"})
+        item.save()
+        return
+    stored = Item.with_private.select_for_update(no_key=True).get(pk=item.pk)
+    # A form also trims the text, and a feed's may have line ends of either kind.
+    same = item.description.strip() == stored.description.replace("\r\n", "\n").strip()
+    names = set(changed) - {"description" if same else ""}
+    marks = as_chosen(names) | staleness(names)
+    marks["edited"] = sorted({*stored.edited, *names & RECORD_COLUMNS})
+    for column, value in marks.items():
+        setattr(item, column, value)
+    if names:
+        item.save(update_fields=[*names, *marks])
 
 
 def reserve_items(keys: Collection[str]) -> None:
     """Stand-ins for items that events have named, which a later upsert fills in."""
-    category = _category_ids([""])[""]
-    Item.objects.bulk_create(
-        (
-            Item(key=key, category_id=category, removed=True, needs_embedding=False)
-            for key in sorted(keys)
-        ),
-        batch_size=BATCH,
-        ignore_conflicts=True,
-    )
+    stand_in = {"category_id": ensure_categories([""])[""], "removed": True, "needs_embedding": False}
+    item_rows.write([{"key": key, **stand_in} for key in sorted(keys)], replace=False)
 
 
 def apply_schedules() -> None:
@@ -71,9 +84,12 @@ def apply_schedules() -> None:
 
 def edit_items(items: QuerySet[Item], **changes: Any) -> int:
     """An editor's change to many items, of columns other than their text."""
-    if "category" in changes:
-        changes["category_is_automatic"] = False
-    return items.update(**changes)
+    names = {name.removesuffix("_id") for name in changes}
+    edited: Any = F("edited")
+    for name in names & RECORD_COLUMNS:
+        others = Func(edited, Value(name), function="array_remove", output_field=EDITED)
+        edited = Func(others, Value(name), function="array_append", output_field=EDITED)
+    return items.update(**as_chosen(names) | staleness(names) | changes, edited=edited)
 
 
 def remove_items(items: QuerySet[Item]) -> int:
@@ -81,48 +97,42 @@ def remove_items(items: QuerySet[Item]) -> int:
     return items.update(removed=True)
 
 
-def _upsert_batch(
-    batch: list[ItemRecord],
+@transaction.atomic
+def _upsert(
+    records: list[ItemRecord],
     categories: dict[str, int],
     outcome: Outcome,
     source_id: int | None,
     owner_id: int | None,
 ) -> None:
-    keys = [record.id for record in batch]
-    stored = Item.with_private.filter(key__in=keys, owner=owner_id).order_by("id")
-    items = {item.key: item for item in stored.select_for_update(no_key=True)}
-    to_write: dict[str, Item] = {}
-    for record in batch:
-        item = items.setdefault(
-            record.id, Item(key=record.id, owner_id=owner_id, category_id=categories[""])
-        )
-        is_new = item.removed or not item.title
-        values = _values(record, categories) | {"source_id": item.source_id or source_id}
-        changes = {name: value for name, value in values.items() if getattr(item, name) != value}
-        if not changes or (source_id and item.removed and item.title):
+    rows = item_rows.read({record.id for record in records}, owner_id, lock=True)
+    blank = item_rows.BLANK | {"owner_id": owner_id, "category_id": categories[""]}
+    to_write: dict[str, Row] = {}
+    for record in records:
+        row = rows.get(record.id) or blank | {"key": record.id}
+        changes = changes_from(record, row, categories, source_id)
+        if not changes:
             outcome.unchanged += 1
             continue
+        is_new = row["removed"] or not row["title"]
         outcome.added += is_new
         outcome.updated += not is_new
-        for column, value in changes.items():
-            setattr(item, column, value)
-        _mark_if_stale(item, changes)
-        to_write[record.id] = item
-    Item.objects.bulk_create(
-        to_write.values(),
-        update_conflicts=True,
-        unique_fields=["key", "owner"],
-        update_fields=WRITTEN_COLUMNS,
-    )
-    if to_write and not owner_id:
-        _absorb_private_copies(list(to_write))
+        rows[record.id] = to_write[record.id] = row | changes
+    if to_write:
+        item_rows.write(to_write.values(), replace=True)
+        if not owner_id:
+            _absorb_private_copies(list(to_write))
 
 
 def _absorb_private_copies(keys: list[str]) -> None:
     """A video known from someone's history has joined the catalog, and they have seen it."""
-    copies = Item.with_private.filter(key__in=keys).exclude(owner=None)
-    if not copies.exists():
+    found = sql.rows(
+        "SELECT id FROM catalog_item WHERE key = ANY(%(keys)b::text[]) AND owner_id IS NOT NULL",
+        {"keys": keys},
+    )
+    if not found:
         return
+    copies = Item.with_private.filter(pk__in=[pk for (pk,) in found])
     sql.rows(
         """INSERT INTO catalog_event (user_id, item_id, timestamp, type)
            SELECT user_id, public.id, timestamp, type FROM catalog_item copy
@@ -134,41 +144,3 @@ def _absorb_private_copies(keys: list[str]) -> None:
     )
     Event.objects.filter(item__in=copies).delete()
     copies.delete()
-
-
-def _values(record: ItemRecord, categories: dict[str, int]) -> dict[str, Any]:
-    optional = {
-        "description": record.description or "",
-        "category_id": categories[record.category or ""],
-        "tags": list(record.tags or ()),
-        "url": record.url or "",
-        "thumbnail": record.thumbnail or "",
-        "published_at": record.published_at,
-        **{name: getattr(record, name) for name in EXTRA_COLUMNS},
-    }
-    given = {name: v for name, v in optional.items() if name.removesuffix("_id") in record.given}
-    return {"title": record.title, "removed": False, **given}
-
-
-def _mark_if_stale(item: Item, changed: Collection[str]) -> list[str]:
-    """Queue the item for the encoder if its text changed. Returns the columns that this set."""
-    if EMBEDDED_COLUMNS.isdisjoint(changed):
-        return []
-    item.needs_embedding, item.embedding_error = True, ""
-    return ["needs_embedding", "embedding_error"]
-
-
-def _category_ids(names: Collection[str]) -> dict[str, int]:
-    """Letter case does not make a new category."""
-    given = {"names": sorted(names)}
-    sql.rows(
-        """INSERT INTO catalog_category (name) SELECT unnest(%(names)b::text[])
-           ON CONFLICT DO NOTHING""",
-        given,
-    )
-    found = sql.rows(
-        """SELECT given, id FROM unnest(%(names)b::text[]) given
-           JOIN catalog_category ON lower(name) = lower(given)""",
-        given,
-    )
-    return dict(found)

@@ -28,10 +28,31 @@ END $$;
 CREATE TRIGGER scheduled BEFORE INSERT OR UPDATE OF starts_at, expires_at ON catalog_item
 FOR EACH ROW EXECUTE FUNCTION check_schedule();
 
+-- When a story's original goes, a copy takes its place, and all the others point to that one.
+CREATE FUNCTION keep_story() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    original int8 = (SELECT coalesce(duplicate_of_id, id) FROM catalog_item WHERE id = NEW.id);
+    heir int8 = (SELECT min(id) FILTER (WHERE NOT (removed OR off_schedule OR hidden))
+                 FROM catalog_item WHERE duplicate_of_id = original);
+BEGIN
+    IF heir IS NOT NULL AND
+        (SELECT (removed OR off_schedule) AND NOT hidden FROM catalog_item WHERE id = original)
+    THEN
+        UPDATE catalog_item SET duplicate_of_id = nullif(heir, id)
+        WHERE id = original OR duplicate_of_id = original;
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE TRIGGER came_or_went AFTER UPDATE OF removed, hidden, starts_at, expires_at ON catalog_item
+FOR EACH ROW WHEN (NEW.embedded AND
+    (OLD.removed, OLD.hidden, OLD.off_schedule) <> (NEW.removed, NEW.hidden, NEW.off_schedule))
+EXECUTE FUNCTION keep_story();
+
 CREATE TRIGGER categories_changed AFTER UPDATE ON catalog_category
 FOR EACH STATEMENT EXECUTE FUNCTION catalog_changed();
 """
-DROP = "DROP FUNCTION catalog_changed, check_schedule CASCADE; DELETE FROM catalog_catalogversion;"
+DROP = "DROP FUNCTION catalog_changed, check_schedule, keep_story CASCADE; DELETE FROM catalog_catalogversion;"
 
 
 class Migration(migrations.Migration):

@@ -19,7 +19,12 @@ class Event(models.Model):
     page = models.CharField("cursor of its page", max_length=40, null=True, editable=False)  # noqa: DJ001
 
     class Meta:
-        indexes = [models.Index(fields=["item", "user"], name="event_seen")]
+        indexes = [
+            models.Index(fields=["item", "user"], name="event_seen"),
+            models.Index(
+                fields=["type", "timestamp"], condition=~models.Q(type=1), name="event_verdicts"
+            ),
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["user", "timestamp", "item", "type"], name="event_once"

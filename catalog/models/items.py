@@ -2,7 +2,7 @@ import uuid
 
 from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
-from django.contrib.postgres.indexes import GinIndex
+from django.contrib.postgres.indexes import GinIndex, HashIndex
 from django.contrib.postgres.search import SearchVectorField
 from django.core.validators import MaxValueValidator, MinValueValidator, URLValidator
 from django.db import models
@@ -68,8 +68,16 @@ class Item(models.Model):
     language = models.CharField(max_length=8, blank=True, help_text="Such as en. Empty if unknown.")
     category_is_automatic = models.BooleanField(default=False, editable=False)
     tags_are_automatic = models.BooleanField(default=False, editable=False)
+    language_is_automatic = models.BooleanField(default=False, editable=False)
+    # The columns that an editor has set. Neither a feed nor an automatic label replaces them.
+    edited = ArrayField(models.TextField(), default=list, editable=False)
     duplicate_of = models.ForeignKey(
-        "self", models.SET_NULL, null=True, editable=False, related_name="duplicates"
+        "self",
+        models.SET_NULL,
+        null=True,
+        editable=False,
+        db_index=False,
+        related_name="duplicates",
     )
     added_at = models.DateTimeField(db_default=Now(), editable=False)
 
@@ -93,6 +101,7 @@ class Item(models.Model):
     off_schedule = models.BooleanField(default=False, editable=False)  # a trigger keeps it true
     embedded = models.BooleanField(default=False, editable=False)
     needs_embedding = models.BooleanField(default=True, editable=False)
+    needs_category = models.BooleanField(default=False, editable=False)
     embedding_error = models.TextField(blank=True, editable=False)
     servable = models.GeneratedField(
         expression=Q(embedded=True, hidden=False, removed=False, off_schedule=False)
@@ -126,6 +135,7 @@ class Item(models.Model):
         ]
         indexes = [
             GinIndex(fields=["tags"], condition=Q(servable=True), name="item_tags"),
+            HashIndex(fields=["url"], condition=~Q(url=""), name="item_url"),
             *(
                 models.Index(fields=[name], condition=~Q(**{name: usual}), name=f"item_{name}")
                 for name, usual in RARELY_SET.items()
@@ -136,6 +146,17 @@ class Item(models.Model):
                 name="item_source_published",
             ),
             models.Index(fields=["id"], condition=Q(needs_embedding=True), name="item_to_embed"),
+            models.Index(
+                fields=["id"],
+                condition=Q(needs_embedding=True, owner__isnull=False),
+                name="item_private_to_embed",
+            ),
+            models.Index(fields=["id"], condition=Q(needs_category=True), name="item_to_sort"),
+            models.Index(
+                fields=["duplicate_of"],
+                condition=Q(duplicate_of__isnull=False),
+                name="item_copies",
+            ),
             *(
                 models.Index(
                     fields=[*prefix, key, "id"],
@@ -175,11 +196,26 @@ class Embedding(models.Model):
         return f"embedding of item {self.pk}"
 
 
+class NextEmbedding(models.Model):
+    """A vector from the encoder that the site is changing to. Nothing is served from these."""
+
+    item = models.OneToOneField(Item, models.CASCADE, related_name="+")
+    vector = HalfVectorField(dimensions=DIMENSIONS)
+    model = models.CharField(max_length=200)
+    checksum = models.TextField()  # of the text, which may be edited before the change
+    incongruity = models.FloatField()
+    surprise = models.FloatField()
+
+    def __str__(self) -> str:
+        return f"next embedding of item {self.pk}"
+
+
 class CatalogVersion(models.Model):
     """One row. A trigger changes it with every statement that changes what can be served."""
 
     token = models.UUIDField(default=uuid.uuid4)
     next_change_at = models.DateTimeField(null=True)  # when an item next starts or expires
+    examples = models.IntegerField(db_default=0)  # how many taught the automatic categories
 
     def __str__(self) -> str:
         return str(self.token)
