@@ -36,6 +36,7 @@ class Migration(migrations.Migration):
                 ),
                 ("token", models.UUIDField(default=uuid.uuid4)),
                 ("next_change_at", models.DateTimeField(null=True)),
+                ("examples", models.IntegerField(db_default=0)),
             ],
         ),
         migrations.CreateModel(
@@ -60,6 +61,224 @@ class Migration(migrations.Migration):
                     )
                 ],
             },
+        ),
+        migrations.CreateModel(
+            name="Item",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(max_length=255, verbose_name="id")),
+                ("title", models.TextField()),
+                ("description", models.TextField(blank=True)),
+                (
+                    "tags",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.TextField(), blank=True, default=list, size=None
+                    ),
+                ),
+                (
+                    "url",
+                    models.TextField(
+                        blank=True,
+                        validators=[django.core.validators.URLValidator(schemes=["http", "https"])],
+                        verbose_name="link",
+                    ),
+                ),
+                (
+                    "thumbnail",
+                    models.TextField(
+                        blank=True,
+                        validators=[django.core.validators.URLValidator(schemes=["http", "https"])],
+                    ),
+                ),
+                ("published_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "media_url",
+                    models.TextField(
+                        blank=True,
+                        validators=[django.core.validators.URLValidator(schemes=["http", "https"])],
+                        verbose_name="audio or video",
+                    ),
+                ),
+                (
+                    "media_type",
+                    models.CharField(blank=True, help_text="Such as audio/mpeg.", max_length=100),
+                ),
+                ("is_short", models.BooleanField(default=False, verbose_name="a Short")),
+                (
+                    "language",
+                    models.CharField(
+                        blank=True, help_text="Such as en. Empty if unknown.", max_length=8
+                    ),
+                ),
+                ("category_is_automatic", models.BooleanField(default=False, editable=False)),
+                ("tags_are_automatic", models.BooleanField(default=False, editable=False)),
+                ("language_is_automatic", models.BooleanField(default=False, editable=False)),
+                (
+                    "edited",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.TextField(), default=list, editable=False, size=None
+                    ),
+                ),
+                (
+                    "added_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False
+                    ),
+                ),
+                (
+                    "hidden",
+                    models.BooleanField(
+                        default=False, help_text="Stays hidden when imported again."
+                    ),
+                ),
+                (
+                    "removed",
+                    models.BooleanField(
+                        default=False,
+                        editable=False,
+                        help_text="Deleted, but kept for readers' histories.",
+                    ),
+                ),
+                (
+                    "boost",
+                    models.FloatField(
+                        default=1,
+                        help_text="Ranks it as if it were this many times as likely to be opened.",
+                        validators=[
+                            django.core.validators.MinValueValidator(0.01),
+                            django.core.validators.MaxValueValidator(1000),
+                        ],
+                    ),
+                ),
+                (
+                    "pinned_slot",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        help_text="Its place in every feed, from 1, until the reader has opened it.",
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(1)],
+                    ),
+                ),
+                (
+                    "starts_at",
+                    models.DateTimeField(
+                        blank=True, help_text="Not served before this.", null=True
+                    ),
+                ),
+                (
+                    "expires_at",
+                    models.DateTimeField(blank=True, help_text="Not served after this.", null=True),
+                ),
+                ("off_schedule", models.BooleanField(default=False, editable=False)),
+                ("embedded", models.BooleanField(default=False, editable=False)),
+                ("needs_embedding", models.BooleanField(default=True, editable=False)),
+                ("needs_category", models.BooleanField(default=False, editable=False)),
+                ("embedding_error", models.TextField(blank=True, editable=False)),
+                (
+                    "servable",
+                    models.GeneratedField(
+                        db_persist=True,
+                        expression=models.Q(
+                            ("embedded", True),
+                            ("hidden", False),
+                            ("off_schedule", False),
+                            ("removed", False),
+                            ("duplicate_of__isnull", True),
+                            ("owner__isnull", True),
+                        ),
+                        output_field=models.BooleanField(),
+                    ),
+                ),
+                (
+                    "published",
+                    models.GeneratedField(
+                        db_persist=True,
+                        expression=django.db.models.functions.comparison.Coalesce(
+                            "published_at", "added_at"
+                        ),
+                        output_field=models.DateTimeField(),
+                    ),
+                ),
+                (
+                    "shuffle",
+                    models.GeneratedField(
+                        db_persist=True,
+                        expression=django.db.models.expressions.CombinedExpression(
+                            django.db.models.expressions.CombinedExpression(
+                                models.F("id"), "*", models.Value(2654435761)
+                            ),
+                            "%%",
+                            models.Value(4294967296),
+                        ),
+                        output_field=models.BigIntegerField(),
+                    ),
+                ),
+                (
+                    "popularity",
+                    models.IntegerField(default=0, editable=False, verbose_name="readers"),
+                ),
+                ("trend", models.FloatField(default=-1000000000.0, editable=False)),
+                ("incongruity", models.FloatField(default=0, editable=False)),
+                ("surprise", models.FloatField(default=0, editable=False)),
+                (
+                    "category",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="items",
+                        to="catalog.category",
+                    ),
+                ),
+                (
+                    "duplicate_of",
+                    models.ForeignKey(
+                        db_index=False,
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="duplicates",
+                        to="catalog.item",
+                    ),
+                ),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="NextEmbedding",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("vector", pgvector.django.halfvec.HalfVectorField(dimensions=384)),
+                ("model", models.CharField(max_length=200)),
+                ("checksum", models.TextField()),
+                ("incongruity", models.FloatField()),
+                ("surprise", models.FloatField()),
+                (
+                    "item",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="catalog.item",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Source",
@@ -129,200 +348,16 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
-        migrations.CreateModel(
-            name="Item",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("key", models.CharField(max_length=255, verbose_name="id")),
-                ("title", models.TextField()),
-                ("description", models.TextField(blank=True)),
-                (
-                    "tags",
-                    django.contrib.postgres.fields.ArrayField(
-                        base_field=models.TextField(), blank=True, default=list, size=None
-                    ),
-                ),
-                (
-                    "url",
-                    models.TextField(
-                        blank=True,
-                        validators=[django.core.validators.URLValidator(schemes=["http", "https"])],
-                        verbose_name="link",
-                    ),
-                ),
-                (
-                    "thumbnail",
-                    models.TextField(
-                        blank=True,
-                        validators=[django.core.validators.URLValidator(schemes=["http", "https"])],
-                    ),
-                ),
-                ("published_at", models.DateTimeField(blank=True, null=True)),
-                (
-                    "media_url",
-                    models.TextField(
-                        blank=True,
-                        validators=[django.core.validators.URLValidator(schemes=["http", "https"])],
-                        verbose_name="audio or video",
-                    ),
-                ),
-                (
-                    "media_type",
-                    models.CharField(blank=True, help_text="Such as audio/mpeg.", max_length=100),
-                ),
-                ("is_short", models.BooleanField(default=False, verbose_name="a Short")),
-                (
-                    "language",
-                    models.CharField(
-                        blank=True, help_text="Such as en. Empty if unknown.", max_length=8
-                    ),
-                ),
-                ("category_is_automatic", models.BooleanField(default=False, editable=False)),
-                ("tags_are_automatic", models.BooleanField(default=False, editable=False)),
-                (
-                    "added_at",
-                    models.DateTimeField(
-                        db_default=django.db.models.functions.datetime.Now(), editable=False
-                    ),
-                ),
-                (
-                    "hidden",
-                    models.BooleanField(
-                        default=False, help_text="Stays hidden when imported again."
-                    ),
-                ),
-                (
-                    "removed",
-                    models.BooleanField(
-                        default=False,
-                        editable=False,
-                        help_text="Deleted, but kept for readers' histories.",
-                    ),
-                ),
-                (
-                    "boost",
-                    models.FloatField(
-                        default=1,
-                        help_text="Ranks it as if it were this many times as likely to be opened.",
-                        validators=[
-                            django.core.validators.MinValueValidator(0.01),
-                            django.core.validators.MaxValueValidator(1000),
-                        ],
-                    ),
-                ),
-                (
-                    "pinned_slot",
-                    models.PositiveSmallIntegerField(
-                        blank=True,
-                        help_text="Its place in every feed, from 1, until the reader has opened it.",
-                        null=True,
-                        validators=[django.core.validators.MinValueValidator(1)],
-                    ),
-                ),
-                (
-                    "starts_at",
-                    models.DateTimeField(
-                        blank=True, help_text="Not served before this.", null=True
-                    ),
-                ),
-                (
-                    "expires_at",
-                    models.DateTimeField(blank=True, help_text="Not served after this.", null=True),
-                ),
-                ("off_schedule", models.BooleanField(default=False, editable=False)),
-                ("embedded", models.BooleanField(default=False, editable=False)),
-                ("needs_embedding", models.BooleanField(default=True, editable=False)),
-                ("embedding_error", models.TextField(blank=True, editable=False)),
-                (
-                    "servable",
-                    models.GeneratedField(
-                        db_persist=True,
-                        expression=models.Q(
-                            ("embedded", True),
-                            ("hidden", False),
-                            ("off_schedule", False),
-                            ("removed", False),
-                            ("duplicate_of__isnull", True),
-                            ("owner__isnull", True),
-                        ),
-                        output_field=models.BooleanField(),
-                    ),
-                ),
-                (
-                    "published",
-                    models.GeneratedField(
-                        db_persist=True,
-                        expression=django.db.models.functions.comparison.Coalesce(
-                            "published_at", "added_at"
-                        ),
-                        output_field=models.DateTimeField(),
-                    ),
-                ),
-                (
-                    "shuffle",
-                    models.GeneratedField(
-                        db_persist=True,
-                        expression=django.db.models.expressions.CombinedExpression(
-                            django.db.models.expressions.CombinedExpression(
-                                models.F("id"), "*", models.Value(2654435761)
-                            ),
-                            "%%",
-                            models.Value(4294967296),
-                        ),
-                        output_field=models.BigIntegerField(),
-                    ),
-                ),
-                (
-                    "popularity",
-                    models.IntegerField(default=0, editable=False, verbose_name="readers"),
-                ),
-                ("trend", models.FloatField(default=-1000000000.0, editable=False)),
-                ("incongruity", models.FloatField(default=0, editable=False)),
-                ("surprise", models.FloatField(default=0, editable=False)),
-                (
-                    "category",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="items",
-                        to="catalog.category",
-                    ),
-                ),
-                (
-                    "duplicate_of",
-                    models.ForeignKey(
-                        editable=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="duplicates",
-                        to="catalog.item",
-                    ),
-                ),
-                (
-                    "owner",
-                    models.ForeignKey(
-                        editable=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "source",
-                    models.ForeignKey(
-                        editable=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="items",
-                        to="catalog.source",
-                    ),
-                ),
-            ],
+        migrations.AddField(
+            model_name="item",
+            name="source",
+            field=models.ForeignKey(
+                editable=False,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="items",
+                to="catalog.source",
+            ),
         ),
         migrations.CreateModel(
             name="Upload",
@@ -547,7 +582,14 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "indexes": [models.Index(fields=["item", "user"], name="event_seen")],
+                "indexes": [
+                    models.Index(fields=["item", "user"], name="event_seen"),
+                    models.Index(
+                        condition=models.Q(("type", 1), _negated=True),
+                        fields=["type", "timestamp"],
+                        name="event_verdicts",
+                    ),
+                ],
                 "constraints": [
                     models.UniqueConstraint(
                         fields=("user", "timestamp", "item", "type"), name="event_once"
@@ -610,6 +652,12 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="item",
+            index=django.contrib.postgres.indexes.HashIndex(
+                condition=models.Q(("url", ""), _negated=True), fields=["url"], name="item_url"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="item",
             index=models.Index(
                 condition=models.Q(("boost", 1), _negated=True), fields=["boost"], name="item_boost"
             ),
@@ -650,6 +698,28 @@ class Migration(migrations.Migration):
             model_name="item",
             index=models.Index(
                 condition=models.Q(("needs_embedding", True)), fields=["id"], name="item_to_embed"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="item",
+            index=models.Index(
+                condition=models.Q(("needs_embedding", True), ("owner__isnull", False)),
+                fields=["id"],
+                name="item_private_to_embed",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="item",
+            index=models.Index(
+                condition=models.Q(("needs_category", True)), fields=["id"], name="item_to_sort"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="item",
+            index=models.Index(
+                condition=models.Q(("duplicate_of__isnull", False)),
+                fields=["duplicate_of"],
+                name="item_copies",
             ),
         ),
         migrations.AddIndex(
