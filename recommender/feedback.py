@@ -1,14 +1,15 @@
 """What a reader does to items and to their own history. Both the site and the API call this."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from accounts import sql
 from accounts.models import Preferences
 from catalog.models import Event, Item
 from recommender.models import Profile, SavedItem
@@ -17,6 +18,15 @@ from recommender.store import served
 
 DOUBLE_CLICK = timedelta(seconds=30)
 VERDICTS = (Event.Type.LIKE, Event.Type.DISLIKE)
+
+
+class Marks(NamedTuple):
+    """Which of some items a reader has done each thing to."""
+
+    opened: set[int]
+    liked: set[int]
+    disliked: set[int]
+    saved: set[int]
 
 
 def was_shown(user_id: int | None, cursor: Cursor, item: Item) -> bool:
@@ -57,7 +67,26 @@ def set_muted(user_id: int, kind: Literal["categories", "sources"], pk: int, mut
 
 
 def preferences_of(user_id: int | None) -> Preferences:
-    return Preferences.objects.filter(user=user_id or 0).first() or Preferences(user_id=user_id)
+    columns = [field.attname for field in Preferences._meta.fields]
+    found = sql.rows(
+        f"SELECT {', '.join(columns)} FROM accounts_preferences WHERE user_id = %(user)s::int8",
+        {"user": user_id},
+    )
+    if found:
+        return Preferences.from_db("default", columns, found[0])
+    return Preferences(user_id=user_id)
+
+
+def marks_on(user_id: int | None, items: Sequence[int]) -> Marks:
+    found = sql.rows(
+        """SELECT item_id, type FROM catalog_event
+           WHERE user_id = %(user)s::int8 AND item_id = ANY(%(items)s::int8[])
+           UNION SELECT item_id, NULL FROM recommender_saveditem
+           WHERE user_id = %(user)s::int8 AND item_id = ANY(%(items)s::int8[])""",
+        {"user": user_id, "items": sql.array(items)},
+    )
+    kinds = (Event.Type.WATCH, *VERDICTS, None)
+    return Marks(*({item for item, mark in found if mark == kind} for kind in kinds))
 
 
 @contextmanager

@@ -1,0 +1,125 @@
+"""One item: opening it, its page, and what a reader says about it."""
+
+from collections.abc import Callable
+
+from django.http import (
+    Http404,
+    HttpRequest,
+    HttpResponse,
+    HttpResponseBadRequest,
+    HttpResponseRedirect,
+)
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from catalog.models import Event, Item
+from recommender import discovery, feedback
+from recommender.requests import BadCursor, Cursor
+from recommender.store.cards import Card
+from recommender.views import visitors
+from recommender.views.caching import personal
+from recommender.views.navigation import go_back, link
+from recommender.views.players import picture, player_of
+from recommender.views.rendering import card_context, card_grid, fragment
+from recommender.views.wording import age, host, web_link
+
+SIMILAR = 12
+
+
+def _mute_source(user: int, item: Item, on: bool) -> None:
+    if item.source_id:
+        feedback.set_muted(user, "sources", item.source_id, on)
+
+
+# Each is taken back by its name after "un".
+REACTIONS: dict[str, Callable[[int, Item, bool], None]] = {
+    "like": lambda user, item, on: feedback.set_verdict(
+        user, item, Event.Type.LIKE if on else None
+    ),
+    "dislike": lambda user, item, on: feedback.set_verdict(
+        user, item, Event.Type.DISLIKE if on else None
+    ),
+    "save": feedback.set_saved,
+    "mute_category": lambda user, item, on: feedback.set_muted(
+        user, "categories", item.category_id, on
+    ),
+    "mute_source": _mute_source,
+}
+
+
+@require_safe
+@personal
+def open_item(request: HttpRequest, item_id: int, cursor: str | None = None) -> HttpResponse:
+    """Count the click, then go on to the player or to the item's own address."""
+    item = get_object_or_404(Item, pk=item_id, servable=True)
+    if visitors.is_a_click(request):
+        _record_opening(request, item, cursor)
+    if web_link(item.url) and ("leave" in request.GET or not player_of(item)):
+        return HttpResponseRedirect(item.url)
+    return redirect("item", item.pk)
+
+
+@require_safe
+@personal
+def item_page(request: HttpRequest, item_id: int) -> HttpResponse:
+    item = get_object_or_404(Item, pk=item_id, servable=True)
+    user_id, card = visitors.reader_id(request), _card(item)
+    buttons = card_context(request, feedback.preferences_of(user_id), [card])
+    similar = discovery.similar_items(item, user_id, SIMILAR)
+    context = {
+        "card": card,
+        "player": player_of(item),
+        "picture": picture(item.thumbnail),
+        "host": host(item.url),
+        "age": age(item.published_at) if item.published_at else "",
+        "was_opened": item.pk in buttons["marks"].opened,
+        "actions": fragment("actions", card=card, acted=False, **buttons),
+        "similar": card_grid(request, user_id, similar, "h3") if similar else "",
+    }
+    return render(request, "feed/item.html", context)
+
+
+@require_POST
+def react(request: HttpRequest, item_id: int) -> HttpResponse:
+    item = get_object_or_404(Item, pk=item_id, servable=True)
+    asked = request.POST.get("do", "")
+    name = asked.removeprefix("un")
+    if name not in REACTIONS:
+        return HttpResponseBadRequest(f"do must be one of {', '.join(REACTIONS)}.")
+    user_id = visitors.ensure_reader(request)
+    REACTIONS[name](user_id, item, asked == name)
+    if "HX-Request" not in request.headers:
+        return go_back(request, link("feed"), f"item-{item.pk}")
+    card = _card(item)
+    buttons = card_context(request, feedback.preferences_of(user_id), [card])
+    buttons["here"] = request.POST.get("next", "")
+    return HttpResponse(fragment("actions", card=card, acted=True, **buttons))
+
+
+@require_POST
+def played(request: HttpRequest, item_id: int) -> HttpResponse:
+    """The player was started on a page that the reader came to without opening the item."""
+    item = get_object_or_404(Item, pk=item_id, servable=True)
+    feedback.record_opening(visitors.ensure_reader(request), item)
+    return HttpResponse(status=204)
+
+
+def _record_opening(request: HttpRequest, item: Item, cursor: str | None) -> None:
+    """Only for a link that this reader was shown, so that another site can plant nothing."""
+    try:
+        page = Cursor.parse(cursor) if cursor else None
+    except BadCursor:
+        return
+    user_id = visitors.reader_id(request)
+    if not user_id and page and page.visit in visitors.own_visits(request):
+        user_id = visitors.ensure_reader(request)
+    if user_id and page and feedback.was_shown(user_id, page, item):
+        feedback.record_opening(user_id, item, page)
+    elif visitors.came_from_here(request):
+        feedback.record_opening(visitors.ensure_reader(request), item)
+
+
+def _card(item: Item) -> Card:
+    if not (cards := discovery.cards_of([item.pk])):
+        raise Http404
+    return cards[0]
