@@ -12,6 +12,7 @@ from django.utils import timezone
 from accounts import sql
 from accounts.models import Preferences
 from catalog.models import Event, Item
+from catalog.models.uploads import Upload
 from recommender.models import Profile, SavedItem
 from recommender.requests import Cursor
 from recommender.store import served
@@ -113,3 +114,11 @@ def forget(user_id: int, events: QuerySet[Event]) -> int:
         Item.with_private.filter(owner=user_id, pk__in=items, event=None).delete()
         served.forget_mentions(user_id, items)
     return count
+
+
+@transaction.atomic
+def forget_all(user_id: int) -> None:
+    """Remove a reader's whole history. An import that is under way stops."""
+    Upload.objects.filter(user=user_id, kind=Upload.Kind.HISTORY).delete()
+    forget(user_id, Event.objects.all())
+    Item.with_private.filter(owner=user_id).delete()

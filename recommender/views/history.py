@@ -57,7 +57,7 @@ def remove(request: HttpRequest, event_id: int) -> HttpResponse:
 @require_POST
 def clear(request: HttpRequest) -> HttpResponse:
     if user_id := visitors.reader_id(request):
-        feedback.forget(user_id, Event.objects.all())
+        feedback.forget_all(user_id)
     messages.success(request, "Your history is cleared.")
     return redirect("history")
 

@@ -55,7 +55,7 @@ def remember_visit(request: HttpRequest, response: HttpResponse, visit: str) -> 
     response.set_signed_cookie(
         VISITS,
         ".".join([visit, *own_visits(request)][:VISITS_REMEMBERED]),
-        max_age=served.KEPT_FOR_GUESTS,
+        max_age=timedelta(days=1),
         secure=settings.SESSION_COOKIE_SECURE,
         httponly=True,
         samesite="Lax",
