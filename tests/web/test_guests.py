@@ -56,7 +56,9 @@ def test_a_guest_is_merged_once_at_sign_in(client):
     react(client, shown(page)[1], "save")
     for _ in range(2):
         client.post("/accounts/login/", {"login": user.email, "password": PASSWORD})
-        assert User.objects.get() == Event.objects.get().user == SavedItem.objects.get().user == user
+        assert (
+            User.objects.get() == Event.objects.get().user == SavedItem.objects.get().user == user
+        )
         assert client.get(next_address(page)).status_code == 200
         client.post("/accounts/logout/")
     assert "Nothing here yet" in client.get("/history").text

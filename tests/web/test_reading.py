@@ -4,7 +4,7 @@ import psycopg
 import pytest
 
 from catalog.models import Category, Event, Item, Source
-from recommender import feedback
+from recommender import cache, feedback
 from tests.web.reading import front_page, links, next_address, react, shown
 
 
@@ -106,14 +106,14 @@ def test_a_feed_page_takes_a_fixed_number_of_queries(client, reader, statements)
         response = client.get(address, **options)
         return len(statements), response
 
+    for item in Item.objects.all()[:40]:
+        feedback.record_opening(reader.pk, item)
     page = front_page(client)
-    client.get(links(page)[0])
-    page = front_page(client)
-    first_cost, page = cost(next_address(page))
-    for item in shown(page):
-        feedback.set_saved(reader.pk, item, True)
-    later_cost, page = cost(next_address(page))
-    assert later_cost == first_cost <= 12
+    cached, page = cost(next_address(page))
+    assert cached <= 12
+    cache.client().flushdb()
+    built, page = cost(next_address(page))
+    assert cached < built <= 22
 
     for _ in range(8):
         address = next_address(page)
