@@ -4,8 +4,10 @@ from typing import Any
 
 from django.db import IntegrityError, InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.core.exceptions import SuspiciousOperation
+from django.http.multipartparser import MultiPartParserError
 from psycopg.errors import ForeignKeyViolation
-from rest_framework.exceptions import APIException, NotAuthenticated, ValidationError
+from rest_framework.exceptions import APIException, NotAuthenticated, ParseError, ValidationError
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
@@ -44,6 +46,8 @@ def respond(error: Exception, context: dict[str, Any]) -> Response | None:
         error = ValidationError({"cursor": str(error)})
     elif isinstance(error, NotAuthenticated):
         error.detail = "Send the header `Authorization: Bearer KEY`."  # type: ignore[assignment]
+    elif isinstance(error, MultiPartParserError | SuspiciousOperation):
+        error = ParseError(f"The request cannot be read: {error}")
     elif isinstance(error, OperationalError | InterfaceError):
         error = Unavailable("The database is not answering. Try again shortly.")
     elif isinstance(error, IntegrityError) and isinstance(error.__cause__, ForeignKeyViolation):

@@ -86,7 +86,7 @@ class EventsView(Endpoint):
         pk, timestamp, *_ = found[size - 1]
         return call.listing(results, f"{(timestamp - EPOCH) // MICROSECOND}.{pk}")
 
-    @Operation("addEvents", "Record events", {"user": fields.USER}, shapes.Counts, rows=NewEvent)
+    @Operation("addEvents", "Record events", fields.WHO, shapes.Counts, rows=NewEvent)
     def post(self, call: Call) -> Response:
         """As they happen, or a whole history. A bad row is skipped and the rest are kept.
 

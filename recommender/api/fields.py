@@ -98,4 +98,5 @@ USER = Id(
     required=False,
     help_text="Your own id for the user. With a personal token or a login, leave it out.",
 )
+WHO: dict[str, serializers.Field] = {"user": USER}
 ITEM = Id(help_text="Your own id for the item.")

@@ -35,6 +35,10 @@ class NewItem(s.Serializer):
     url = shapes.text("http or https.", required=False)
     thumbnail = shapes.text("http or https.", required=False)
     published_at = s.DateTimeField(required=False, allow_null=True)
+    language = shapes.text("Such as en. Guessed from the text if left out.", required=False)
+    is_short = fields.flag("Whether `hide_shorts` leaves it out.")
+    media_url = shapes.text("Audio or video to play.", required=False)
+    media_type = shapes.text("Such as audio/mpeg.", required=False)
 
 
 class StoredItem(shapes.Item):

@@ -51,11 +51,11 @@ Chosen = type("Preferences", (s.Serializer,), dict(CHOICES))
 class PreferencesView(Endpoint):
     tag = "feedback"
 
-    @Operation("getPreferences", "Read a user's preferences", {"user": fields.USER}, Chosen)
+    @Operation("getPreferences", "Read a user's preferences", fields.WHO, Chosen)
     def get(self, call: Call) -> dict[str, Any]:
         return _preferences_json(feedback.preferences_of(call.find_user()))
 
-    @Operation("setPreferences", "Change preferences", {"user": fields.USER} | CHOICES, Chosen)
+    @Operation("setPreferences", "Change preferences", fields.WHO | CHOICES, Chosen)
     def patch(self, call: Call) -> dict[str, Any]:
         """Only those that are sent. They hold from the next page."""
         changes = {

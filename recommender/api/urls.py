@@ -4,11 +4,13 @@ from recommender.api import browsing, events, items, preferences, reactions, ref
 from recommender.api.feed import FeedView
 from recommender.api.health import HealthView
 from recommender.api.order import OrderView
+from recommender.api.takeout import TakeoutView
 
 # Only one path holds an id, and nothing lies below it, so that no id can be taken for a name.
 urlpatterns = [
     path("api/feed", FeedView.as_view()),
     path("api/events", events.EventsView.as_view()),
+    path("api/takeout", TakeoutView.as_view()),
     path("api/items", items.ItemsView.as_view()),
     path("api/items/<path:id>", items.ItemView.as_view()),
     path("api/similar", browsing.SimilarView.as_view()),
@@ -22,6 +24,7 @@ urlpatterns = [
     path("api/user", users.UserView.as_view()),
     path("api/user/export", users.ExportView.as_view()),
     path("api/user/merge", users.MergeView.as_view()),
+    path("api/user/close", users.ClosingView.as_view()),
     path("api/user/token", users.TokenView.as_view()),
     path("api/order", OrderView.as_view()),
     path("api/schema", reference.schema, name="api_schema"),

@@ -2,9 +2,11 @@
 
 from typing import Any, get_args
 
+from allauth.account.adapter import get_adapter
+from django.core.exceptions import ValidationError as TooManyAttempts
 from drf_spectacular.types import OpenApiTypes
 from rest_framework import serializers as s
-from rest_framework.exceptions import NotFound, PermissionDenied
+from rest_framework.exceptions import NotFound, PermissionDenied, Throttled
 
 from accounts.api_users import find_api_user
 from accounts.keys import create_personal_token
@@ -18,8 +20,8 @@ from recommender.merging import merge_users
 from recommender.personal_data import erase_user, export_user
 from recommender.readers import reader_state
 
-WHO = {"user": fields.USER}
-ERASING = {"user": fields.Id(help_text="Your id for the user. An account gives its own email.")}
+LOCKOUT_SECONDS = 300  # allauth's, after failed sign-ins
+CLOSING = {"password": s.CharField(trim_whitespace=False, max_length=4096)}
 MERGING = {
     "guest": fields.Id(help_text="The user to empty and delete."),
     "user": fields.Id(help_text="The user who gets it all."),
@@ -53,7 +55,7 @@ class Token(s.Serializer):
 class UserView(Endpoint):
     tag = "users"
 
-    @Operation("getUser", "See what the model makes of a user", WHO, UserState)
+    @Operation("getUser", "See what the model makes of a user", fields.WHO, UserState)
     def get(self, call: Call) -> dict[str, Any]:
         """As of now. It records nothing."""
         state = reader_state(call.find_user())
@@ -65,19 +67,32 @@ class UserView(Endpoint):
             "categories": state.categories,
         }
 
-    @Operation("eraseUser", "Erase a user", ERASING)
+    @Operation("eraseUser", "Erase a user", {"user": fields.Id()}, callers="keys")
     def delete(self, call: Call) -> None:
         """With all that was derived from them. An unknown user is no error."""
         if user_id := call.find_user():
-            if User.objects.filter(pk=user_id, is_staff=True).exists():
-                raise PermissionDenied("A staff account cannot be erased through the API.")
             erase_user(user_id)
+
+
+class ClosingView(Endpoint):
+    tag = "users"
+
+    @Operation("closeAccount", "Erase the caller's own account", CLOSING, callers="accounts")
+    def post(self, call: Call) -> None:
+        """As on the site, it takes the password, and wrong ones count as failed sign-ins."""
+        try:
+            confirmed = get_adapter().authenticate(call.request, email=call.caller.name, **call.given)
+        except TooManyAttempts as error:
+            raise Throttled(LOCKOUT_SECONDS, error.messages[0]) from None
+        if not confirmed:
+            raise PermissionDenied("That is not this account's password.")
+        erase_user(call.caller.id)
 
 
 class ExportView(Endpoint):
     tag = "users"
 
-    @Operation("exportUser", "Export a user's data", WHO, OpenApiTypes.OBJECT, cost=HEAVY)
+    @Operation("exportUser", "Export a user's data", fields.WHO, OpenApiTypes.OBJECT, cost=HEAVY)
     def get(self, call: Call) -> dict[str, Any]:
         """All that is stored about them, in sections."""
         if not (user_id := call.find_user()):

@@ -18,15 +18,18 @@ MAX_ROWS = 50_000
 MAX_VALUES = 2_000_000
 
 
+def stream_of(request: HttpRequest) -> Any:
+    """Django itself reads nothing of a body that comes in chunks."""
+    return request.META["wsgi.input"] if "HTTP_TRANSFER_ENCODING" in request.META else request
+
+
 def json_of(request: HttpRequest, limit: int) -> Any:
     """The body, whatever its Content-Type, since `curl -d` calls it a form."""
     length = request.META.get("CONTENT_LENGTH") or ""
     too_large = TooLarge(f"The body is over {limit // MB} MB. Send it in parts.")
     if length.isdecimal() and int(length) > limit:
         raise too_large
-    # Django reads nothing of a body that comes in chunks.
-    is_chunked = "HTTP_TRANSFER_ENCODING" in request.META
-    body = (request.META["wsgi.input"] if is_chunked else request).read(limit + 1)
+    body = stream_of(request).read(limit + 1)
     if len(body) > limit:
         raise too_large
     if sum(map(body.count, b",[{")) > MAX_VALUES:

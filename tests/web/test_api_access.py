@@ -15,10 +15,11 @@ from accounts import sql
 from accounts.keys import create_personal_token
 from accounts.models import Preferences, ServerKey, User
 from catalog.models import Category, Event, Item, Source
+from catalog.models.uploads import Upload
 from recommender.models import SavedItem
 from recommender.personal_data import export_user
 from tests.web.api_callers import Caller
-from tests.web.helpers import categories, keys_in
+from tests.web.helpers import PASSWORD, categories, keys_in
 
 ME, OTHER = "me@example.org", "other@example.org"
 ACCOUNTS = {"login", "token"}
@@ -34,6 +35,9 @@ CALLS = {
     "GET /api/events": (READERS, {"user": None}),
     "POST /api/events": (WRITERS, {"user": None, "item": "fresh"}),
     "DELETE /api/events": (WRITERS, {"user": None, "all": True}),
+    "GET /api/takeout": (READERS, {"user": None}),
+    "POST /api/takeout": (WRITERS, {"user": None, "body": b"[]"}),
+    "DELETE /api/takeout": (WRITERS, {"user": None}),
     "GET /api/items": (READERS, {}),
     "POST /api/items": ({"key"}, {"id": "fresh", "title": "Changed"}),
     "DELETE /api/items": ({"key"}, {"id": "fresh"}),
@@ -53,7 +57,8 @@ CALLS = {
     "GET /api/preferences": (READERS, {"user": None}),
     "PATCH /api/preferences": (WRITERS, {"user": None, "novelty": 0.5}),
     "GET /api/user": (READERS, {"user": None}),
-    "DELETE /api/user": (WRITERS, {"user": None}),
+    "DELETE /api/user": ({"key"}, {"user": None}),
+    "POST /api/user/close": (ACCOUNTS, {"password": PASSWORD}),
     "GET /api/user/export": (READERS, {"user": None}),
     "POST /api/user/merge": ({"key"}, {"user": None, "guest": "visitor"}),
     "POST /api/user/token": ({"login"}, {}),
@@ -62,7 +67,7 @@ CALLS = {
 }
 READING_POSTS = {"POST /api/feed", "POST /api/order"}
 # These must show the user's own mark, which proves that a leak would be noticed.
-TELLING = {f"GET /api/{name}" for name in ("events", "preferences", "user", "user/export")}
+TELLING = {f"GET /api/{name}" for name in ("events", "takeout", "preferences", "user", "user/export")}
 
 
 def routes(patterns, prefix="/"):
@@ -95,6 +100,7 @@ def furnish(user, held, muted):
     when = datetime.now(UTC)
     Event.objects.create(user=user, item=private, timestamp=when, key=mark(user))
     Event.objects.create(user=user, item=held, timestamp=when, type=Event.Type.LIKE)
+    Upload.objects.create(user=user, kind="history", state="waiting", problem=mark(user))
     SavedItem.objects.create(user=user, item=held)
     Preferences.objects.create(user=user, muted_categories=[muted.pk], interests=[own.pk])
 
@@ -106,7 +112,7 @@ def users():
     Source.objects.create(url="https://example.org/feed?secret-0-", title="Example")
     Category.objects.create(name="Loud")
     muted, held = Category.objects.create(name="Muted"), Item.objects.get(key="held")
-    users = {("account", name): User.objects.create_user(name) for name in (ME, OTHER)}
+    users = {("account", name): User.objects.create_user(name, PASSWORD) for name in (ME, OTHER)}
     users |= {("api", name): User.objects.create(external_id=name) for name in (ME, OTHER)}
     for user in users.values():
         furnish(user, held, muted)

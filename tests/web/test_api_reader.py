@@ -1,15 +1,18 @@
 """What a reader can do on the site, done through the API."""
 
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from urllib.parse import quote
 
 import pytest
 
 from accounts.models import User
 from catalog.models import Category, Event, Item, Source
+from catalog.uploads import jobs, limits
 from tests.web.api_callers import Caller
-from tests.web.helpers import categories, ids, keys_in
+from tests.web.helpers import PASSWORD, categories, ids, keys_in
 
+TAKEOUT = Path(__file__).parents[1] / "formats" / "takeout"
 ODD_IDS = ["a/b/", "a,b", "what?#", "100%", "%2F", "..", "similar", "a+b c&d=e", "名前 🙂", "0"]
 
 
@@ -199,12 +202,45 @@ def test_a_guest_is_merged_once_and_keeps_their_place(call, api):
     assert call.refusal("GET /api/user/export", user="visitor")[0] == 404
 
 
-def test_an_account_makes_a_token_that_can_erase_it(reader, admin_user):
+def test_closing_an_account_takes_its_password(reader):
     program = Caller(Caller.with_login(reader)("POST /api/user/token")["token"])
-    assert program.refusal("DELETE /api/user")[0] == 400
-    program("DELETE /api/user", user=reader.email)
+    assert program.refusal("POST /api/user/close", password="a guess")[0] == 403
+    program("POST /api/user/close", password=PASSWORD)
     assert program.refusal("GET /api/feed")[0] == 401
-    assert (
-        Caller.with_token(admin_user).refusal("DELETE /api/user", user=admin_user.email)[0] == 403
-    )
-    assert User.objects.get() == admin_user
+    assert not User.objects.exists()
+
+
+def test_guessing_the_password_is_limited(reader):
+    program = Caller.with_token(reader)
+    answers = [program.refusal("POST /api/user/close", password="a guess")[0] for _ in range(7)]
+    assert (answers[0], answers[-1]) == (403, 429)
+
+
+def test_a_takeout_file_is_imported(call):
+    with (TAKEOUT / "en.json").open("rb") as file:
+        sent = call.client.post("/api/takeout?user=a", {"file": file})
+    assert (sent.status_code, sent.json()["state"]) == (202, "importing")
+    jobs.work()
+    [report] = call("GET /api/takeout", user="a")["results"]
+    watches = list(call.walk("/api/events", user="a"))
+    assert (report["state"], report["added"]) == ("done", len(watches))
+    assert watches[0]["item"].startswith("youtube:")
+
+
+def test_a_takeout_file_may_need_its_time_zone(call):
+    def states(**given):
+        call("POST /api/takeout", (TAKEOUT / "en-IN-IST.html").read_bytes(), user="a", **given)
+        jobs.work()
+        return found(call.walk("/api/takeout", user="a"), "state")
+
+    assert states() == ["waiting"]
+    assert states(timezone="Asia/Kolkata") == ["done"]
+    assert "damaged" in call.refusal("POST /api/takeout", b"PK..", user="a")[1]
+    assert call.refusal("POST /api/takeout", b"[]", user="a", timezone="../x")[0] == 400
+
+
+def test_uploads_are_limited_for_each_user(call, monkeypatch):
+    monkeypatch.setitem(limits.PER_HOUR, "history", 1)
+    answers = [call.attempt("POST /api/takeout", b"[]", user=user) for user in "aba"]
+    assert [answer.status_code for answer in answers] == [202, 202, 429]
+    assert "Retry-After" in answers[2]

@@ -30,8 +30,8 @@ CHECKS = [
     checks.response_headers_conformance,
     checks.response_schema_conformance,
 ]
-# These read rows as leniently as an import, and answer 200 when only some are bad.
-BULK = [("/api/events", "post"), ("/api/items", "post")]
+# These read as leniently as an import, and succeed even if some rows are bad.
+BULK = [("/api/events", "post"), ("/api/items", "post"), ("/api/takeout", "post")]
 
 
 @pytest.fixture
@@ -90,6 +90,7 @@ def keys(api):
     keys = keys_in(categories()[0], 6)
     api.send("ada", keys[1:])
     api.client.put("/api/saved", {"user": "ada", "item": keys[0]}, "application/json")
+    api.client.post("/api/takeout?user=ada", b"[]", "application/json")
     Item.objects.update(source=Source.objects.create(url="https://example.org/feed"))
     return keys
 
