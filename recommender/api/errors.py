@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from django.core.exceptions import SuspiciousOperation
 from django.db import IntegrityError, InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.core.exceptions import SuspiciousOperation
 from django.http.multipartparser import MultiPartParserError
 from psycopg.errors import ForeignKeyViolation
 from rest_framework.exceptions import APIException, NotAuthenticated, ParseError, ValidationError

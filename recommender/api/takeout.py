@@ -58,12 +58,22 @@ class Import(s.Serializer):
 class TakeoutView(Endpoint):
     tag = "events"
 
-    @Operation("listImports", "See how imports stand", fields.WHO, shapes.listing("Imports", Import))
+    @Operation(
+        "listImports", "See how imports stand", fields.WHO, shapes.listing("Imports", Import)
+    )
     def get(self, call: Call) -> dict[str, Any]:
         """The user's latest 20, newest first."""
         return call.listing([_import_json(u) for u in _of(call.find_user())[:LISTED]])
 
-    @Operation("sendTakeout", "Import a Google Takeout file", SENDING, Import, status=202, file=True, cost=HEAVY)
+    @Operation(
+        "sendTakeout",
+        "Import a Google Takeout file",
+        SENDING,
+        Import,
+        status=202,
+        file=True,
+        cost=HEAVY,
+    )
     def post(self, call: Call) -> dict[str, Any]:
         """The body is the zip, or the watch history in it as HTML or JSON.
 

@@ -81,7 +81,9 @@ class ClosingView(Endpoint):
     def post(self, call: Call) -> None:
         """As on the site, it takes the password, and wrong ones count as failed sign-ins."""
         try:
-            confirmed = get_adapter().authenticate(call.request, email=call.caller.name, **call.given)
+            confirmed = get_adapter().authenticate(
+                call.request, email=call.caller.name, **call.given
+            )
         except TooManyAttempts as error:
             raise Throttled(LOCKOUT_SECONDS, error.messages[0]) from None
         if not confirmed:

@@ -67,7 +67,9 @@ CALLS = {
 }
 READING_POSTS = {"POST /api/feed", "POST /api/order"}
 # These must show the user's own mark, which proves that a leak would be noticed.
-TELLING = {f"GET /api/{name}" for name in ("events", "takeout", "preferences", "user", "user/export")}
+TELLING = {
+    f"GET /api/{name}" for name in ("events", "takeout", "preferences", "user", "user/export")
+}
 
 
 def routes(patterns, prefix="/"):
