@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import chain
-from typing import Any
+from typing import Any, cast
 
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
@@ -12,6 +12,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 
+from accounts.models import User
 from catalog.formats.delimited import csv_text
 from catalog.models.uploads import Upload
 from catalog.uploads import exports, limits, storage
@@ -19,22 +20,25 @@ from catalog.uploads.forms import ReadingForm, TableForm
 from catalog.uploads.views import REFRESH_SECONDS
 
 TO_UPLOAD = {"items": ["catalog.add_item", "catalog.change_item"], "events": ["catalog.add_event"]}
-TO_EXPORT = {"items": "item", "events": "event"}
+TO_EXPORT = {
+    "items": ["catalog.view_item", "catalog.change_item"],
+    "events": ["catalog.view_event", "catalog.change_event"],
+}
 EXPORTS = {"items": exports.export_items, "events": exports.export_events}
 State = Upload.State
 
 
+def _may(request: HttpRequest, permissions: list[str]) -> Iterable[bool]:
+    return map(cast(User, request.user).has_perm, permissions)
+
+
 def uploadable(request: HttpRequest) -> list[str]:
-    return [kind for kind, needed in TO_UPLOAD.items() if request.user.has_perms(needed)]
+    return [kind for kind, needed in TO_UPLOAD.items() if all(_may(request, needed))]
 
 
 def exportable(request: HttpRequest) -> list[str]:
     """As elsewhere in the admin, one who may change a thing may see it."""
-    return [
-        kind
-        for kind, model in TO_EXPORT.items()
-        if any(request.user.has_perm(f"catalog.{verb}_{model}") for verb in ("view", "change"))
-    ]
+    return [kind for kind, needed in TO_EXPORT.items() if any(_may(request, needed))]
 
 
 @admin.register(Upload)
@@ -58,7 +62,7 @@ class UploadAdmin(admin.ModelAdmin):
 
     def has_delete_permission(self, request: HttpRequest, obj: Upload | None = None) -> bool:
         """Deleting a user asks this of their uploads."""
-        return obj is not None and request.user.has_perm("accounts.delete_user")
+        return obj is not None and all(_may(request, ["accounts.delete_user"]))
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         tools = {"uploadable": uploadable(request), "exportable": exportable(request)}
@@ -130,7 +134,11 @@ class UploadAdmin(admin.ModelAdmin):
         return get_object_or_404(self.get_queryset(request), pk=pk if pk.isdecimal() else 0)
 
     def _form_page(
-        self, request: HttpRequest, kind: str, form: TableForm, refusal: limits.Refused | None = None
+        self,
+        request: HttpRequest,
+        kind: str,
+        form: TableForm,
+        refusal: limits.Refused | None = None,
     ) -> HttpResponse:
         context = {"title": f"Upload {kind}", "kind": kind, "form": form, "refusal": refusal}
         page = self._frame(request) | context

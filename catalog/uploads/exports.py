@@ -5,11 +5,11 @@ from functools import lru_cache
 
 from catalog.formats.events import events_csv
 from catalog.formats.items import items_csv
-from catalog.formats.records import EXTRA_COLUMNS, EventRecord, ItemRecord
+from catalog.formats.records import EventRecord, ItemRecord
 from catalog.models import Event, Item
 from catalog.uploads.logs import account_name
 
-COPIED = ("title", "description", "url", "thumbnail", "published_at", *EXTRA_COLUMNS)
+COPIED = ("title", "description", "url", "thumbnail", "published_at", "media_url", "media_type")
 
 
 def export_items() -> Iterator[str]:
@@ -33,5 +33,7 @@ def _record(item: Item) -> ItemRecord:
         id=item.key,
         category=None if item.category_is_automatic else item.category.name,
         tags=None if item.tags_are_automatic else tuple(item.tags),
+        language="" if item.language_is_automatic else item.language,
+        is_short=item.is_short,
         **{column: getattr(item, column) for column in COPIED},
     )

@@ -87,7 +87,7 @@ def _history(upload: Upload, report: dict[str, Any]) -> None:
         storage.copy_to(upload, file)
         history = read_history(file, now=time.time(), zone=zone)
     _note(upload, rows_in_all=len(history.watches))
-    report |= add_history(history, upload.user_id, partial(_advance, upload))
+    report |= add_history(history, upload.user.pk, partial(_advance, upload))
 
 
 def _advance(upload: Upload, rows: int) -> None:

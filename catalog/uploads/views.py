@@ -1,7 +1,6 @@
 """The pages where a reader uploads their YouTube history."""
 
 from django.contrib.auth.decorators import login_required
-from django.contrib.auth.views import redirect_to_login
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -21,8 +20,6 @@ REFRESH_SECONDS = 2  # a header, so that progress shows with no script
 @csrf_exempt  # checked below, once the upload is let in
 @login_required
 def import_history(request: HttpRequest) -> HttpResponse:
-    if not request.user.get_username():  # a guest, whose history would go with their cookie
-        return redirect_to_login(request.get_full_path())
     if request.method == "POST":
         try:
             limits.admit(request, Upload.Kind.HISTORY)
@@ -65,7 +62,7 @@ def history_upload(request: HttpRequest, pk: int) -> HttpResponse:
     if upload.state == Upload.State.WAITING and form.is_valid():
         storage.move(upload, Upload.State.IMPORTING, **form.cleaned_data)
         return redirect("history_upload", pk)
-    unread = Item.with_private.filter(owner=upload.user_id, needs_embedding=True, embedded=False)
+    unread = Item.with_private.filter(owner=request.user.pk, needs_embedding=True, embedded=False)
     learning = unread.count() if upload.state == Upload.State.DONE else 0
     context = {"upload": upload, "form": form, "learning": learning}
     response = render(request, "uploads/history_upload.html", context)

@@ -12,7 +12,7 @@ from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Now
 
 from catalog.formats.records import ItemRecord
-from catalog.ingest import edit_items, upsert_items
+from catalog.ingest import upsert_items
 from catalog.models import Item
 from catalog.models.uploads import VideoLookup
 from catalog.outcome import Outcome
@@ -62,23 +62,20 @@ def _due() -> QuerySet[Item]:
 
 @transaction.atomic
 def _apply(pks: list[int], answers: dict[str, Labels]) -> None:
-    """Store the answers, and note which labels are the API's."""
-    items = Item.with_private.filter(pk__in=pks).select_related("category", "lookup").order_by("pk")
+    """Store the answers, and note which labels are the API's. An emptied one is worked out anew."""
+    items = Item.with_private.filter(pk__in=pks).order_by("pk")
+    items = items.select_related("category", "lookup__category")
     records: dict[int | None, list[ItemRecord]] = defaultdict(list)
-    supplied, withdrawn = {}, []
+    supplied = {}
     for item in items.select_for_update(of=["self"], no_key=True):
         answer = answers.get(item.key.removeprefix(PREFIX), Labels())
         ours, free = _our_labels(item), _free_labels(item)
         supplied[item.pk] = {name for name in ours | free if getattr(answer, name)}
-        if ours - supplied[item.pk]:
-            withdrawn.append(item.pk)
         if (given := frozenset(ours | supplied[item.pk])) and not item.removed:
             record = ItemRecord(item.key, item.title, **answer._asdict(), given=given)
             records[item.owner_id].append(record)
     for owner_id in sorted(records, key=bool, reverse=True):  # a public item absorbs its copies
         upsert_items(records[owner_id], Outcome(), owner_id=owner_id)
-    if withdrawn:
-        edit_items(items.filter(pk__in=withdrawn), needs_embedding=True)  # and so labelled anew
     VideoLookup.objects.bulk_create(
         (
             VideoLookup(
@@ -99,8 +96,8 @@ def _our_labels(item: Item) -> set[str]:
     """Those that the API gave, and that no editor has changed since."""
     earlier = getattr(item, "lookup", VideoLookup())
     same_tags = bool(item.tags) and item.tags == earlier.tags
-    kept = {"category": item.category_id == earlier.category_id, "tags": same_tags}
-    return {name for name in kept if kept[name]}
+    kept = {"category": item.category == earlier.category, "tags": same_tags}
+    return {name for name in kept if kept[name] and name not in item.edited}
 
 
 def _free_labels(item: Item) -> set[str]:
@@ -108,4 +105,4 @@ def _free_labels(item: Item) -> set[str]:
         "category": item.category_is_automatic or not item.category.name,
         "tags": item.tags_are_automatic or not item.tags,
     }
-    return {name for name in free if free[name]}
+    return {name for name in free if free[name] and name not in item.edited}

@@ -126,7 +126,7 @@ def test_exported_items_come_back_the_same(editor):
     assert list(Item.objects.order_by("key").values()) == before
 
     columns = ["key", "title", "category", "tags", "media_url", "is_short", "language"]
-    columns += ["category_is_automatic", "tags_are_automatic"]
+    columns += ["category_is_automatic", "tags_are_automatic", "language_is_automatic"]
     ours = Item.objects.filter(key__in=["-1", "bare"]).order_by("key")
     before = list(ours.values(*columns))
     assert [item["category_is_automatic"] for item in before] == [False, True]

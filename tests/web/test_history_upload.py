@@ -71,6 +71,8 @@ def test_private_videos_reach_nobody_else(client, reader, api, admin_user):
     item = Item.with_private.get(owner=reader)
     assert item.embedded
 
+    ours, unknown = (api.post("/api/order", {"ids": [key]}) for key in (item.key, "unknown"))
+    assert ours.status_code == unknown.status_code != 200
     api.send("other", [item.key])  # naming its id does not reach it either
     served, page = [], api.feed("other", page_size=100)
     while page["next"]:
@@ -80,16 +82,20 @@ def test_private_videos_reach_nobody_else(client, reader, api, admin_user):
     assert len(served) > 250
     assert item.key not in served
     assert "Zanzibar" not in str(api.get("/api/events", user="other"))
-    assert api.post("/api/order", {"ids": [item.key, served[0]]}).status_code in (400, 404)
     assert item.key not in "".join(exports.export_items())
     assert "".join(exports.export_events()).count(item.key) == 1  # the other user's own
 
     other = Client()
     other.force_login(admin_user)
     assert other.get(status_page).status_code == 404
-    admin_pages = ["item/", f"item/{item.pk}/change/", "upload/"]
+    admin_pages = ["item/", f"item/{item.pk}/change/", "event/", "upload/"]
     admin_pages += [f"upload/{Upload.objects.get().pk}/change/"]
-    for path in ["/", "/?q=volcano+tortoises", *(f"/admin/catalog/{p}" for p in admin_pages)]:
+    pages = [
+        "/",
+        f"{reverse('search')}?q=volcano+tortoises",
+        f"/admin/accounts/user/{reader.pk}/delete/",
+    ]
+    for path in [*pages, *(f"/admin/catalog/{p}" for p in admin_pages)]:
         assert "Zanzibar" not in other.get(path, follow=True).text, path
 
 

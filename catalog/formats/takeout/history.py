@@ -110,7 +110,9 @@ def _trimmed(row: Row) -> _WatchRow:
         " ".join(_UNSTORABLE.sub("", text[:MAX_TEXT]).split()) for text in (row.title, row.channel)
     )
     channel = sys.intern(channel)  # there are few, and each is then held once
-    return _WatchRow(video_id(row.link), title, channel, row.stamp[:MAX_STAMP], "/shorts/" in row.link)
+    return _WatchRow(
+        video_id(row.link), title, channel, row.stamp[:MAX_STAMP], "/shorts/" in row.link
+    )
 
 
 def _iso_time(stamp: str) -> datetime | None:
