@@ -122,6 +122,11 @@ def test_dates(spelling, time):
     assert feed_time(spelling) == time
 
 
+def test_references_to_no_character_leave_text_that_can_be_stored():
+    entry = only(rss("<item><title>a&#0;<b>&#xD83D;</b>&#8217;&#x1;</title></item>"))
+    assert entry.title.replace("\ufffd", "") == "a’"
+
+
 def test_an_entity_cannot_read_a_file(tmp_path):
     (tmp_path / "file").write_text("secret")
     doctype = f'<!DOCTYPE rss [<!ENTITY x SYSTEM "{(tmp_path / "file").as_uri()}">]>'
@@ -138,6 +143,7 @@ REFUSED = {
     "JSON is damaged": ['{"a":' * 100_000],
     "parts": ["<rss>" + "<a/>" * 2_000_000 + "</rss>"],
     "the limit is": ["<rss>" + "<item/>" * (MAX_ENTRIES + 1) + "</rss>"],
+    "XML is damaged": ['<feed xmlns="<![CDATA[&#xD800;"></feed>'],
     "breaks off": ["<rss><channel><item><title>Half a ti"],
     "not a feed": ["", "<html><rss></rss></html>", "<p><rss></rss></p>"],
     "JSON Feed": ['{"items": []}'],

@@ -6,7 +6,8 @@ import orjson
 
 from catalog.formats.feeds.addresses import web_link
 from catalog.formats.feeds.entries import Entry, Feed, check_count, feed_time, one_line, playable
-from catalog.formats.feeds.markup import check_parts, html_text
+from catalog.formats.feeds.markup import check_parts
+from catalog.formats.feeds.plain_text import html_text
 from catalog.formats.records import FormatError
 
 

@@ -18,6 +18,7 @@ from catalog.formats.records import FormatError, RowError
 
 MAX_BYTES = 10 * 2**20
 MAX_ROWS = 10_000
+MAX_ATTRIBUTES = 100  # lxml searches them all for each one that is read
 # Where feed readers and podcast players put what their user has not sorted.
 NO_FOLDERS = {
     *("all", "feeds", "podcasts", "subscriptions", "youtube subscriptions", "my feeds"),
@@ -77,7 +78,7 @@ def _add_outline(parent: Element, **values: str) -> Element:
 def _outlines(data: bytes) -> Iterator[Subscription | RowError]:
     folders: dict[Element, str] = {}
     for outline in parse_xml(data).iter("*"):
-        values = {name.lower(): value for name, value in outline.items()}
+        values = {n.lower(): outline.get(n) for n in islice(outline.attrib, MAX_ATTRIBUTES)}
         title = one_line(values.get("text", "")) or one_line(values.get("title", ""))
         folder = folders.get(outline.getparent(), "")
         if len(outline):
@@ -93,6 +94,8 @@ def _outlines(data: bytes) -> Iterator[Subscription | RowError]:
 
 def _channels(text: str) -> Iterator[Subscription | RowError]:
     """The header is translated, so a row is known by the channel id in it."""
+    if text.count("\n") + text.count("\r") > 10 * MAX_ROWS:
+        raise FormatError(f"The file has more than {10 * MAX_ROWS:,} lines.")
     first = _SEPARATOR.search(text)
     separator = (first[1] or first[2]) if first else ","
     header: set[tuple[str, ...]] = set()
@@ -106,7 +109,7 @@ def _channels(text: str) -> Iterator[Subscription | RowError]:
             # A name that was not saved as Unicode is left for the feed to give.
             names = [cell for cell in cells if not (_CHANNEL.fullmatch(cell) or "\ufffd" in cell)]
             yield Subscription(channel_feed(channels[0]), names[0] if names else "")
-        elif not started and "youtube.com/channel" not in line and number < MAX_ROWS:
+        elif not started and "youtube.com/channel" not in line:
             header.add(cells)
-        elif cells and cells not in header:
+        elif any(map(str.isalnum, line)) and cells not in header:
             yield RowError(number, "There is no channel id (UC and 22 more characters)")

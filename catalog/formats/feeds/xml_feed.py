@@ -8,11 +8,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
-from lxml import etree
-
 from catalog.formats.feeds.addresses import YOUTUBE, web_link
 from catalog.formats.feeds.entries import Entry, Feed, check_count, feed_time, one_line, playable
-from catalog.formats.feeds.markup import Element, guessed_text, html_text
+from catalog.formats.feeds.markup import Element
+from catalog.formats.feeds.plain_text import guessed_text, html_text, inline_text
 
 PREFIXES = {
     "www.w3.org/2005/atom": "atom:",
@@ -161,11 +160,10 @@ def _text(element: Element) -> str:
 
 
 def _prose(element: Element) -> tuple[str, str]:
-    if len(element):  # XHTML, or HTML that was not escaped
-        for inner in element.iterdescendants("*"):
-            inner.tag = inner.tag.rpartition("}")[2].rpartition(":")[2] or "span"
-        markup = (etree.tostring(child, method="html", encoding="unicode") for child in element)
-        return html_text((element.text or "").replace("<", "&lt;") + "".join(markup))
+    if len(element):
+        found = inline_text(element)
+        element.clear()  # where tags do not match, it may hold the entries that follow
+        return found
     kind = element.get("type", "")
     if "html" in kind:
         return html_text(_text(element))
