@@ -48,6 +48,13 @@ def test_spellings(stamp, hours_ahead):
     assert read_stamps([stamp], None) == [EVENING - timedelta(hours=hours_ahead)]
 
 
+@pytest.mark.parametrize(
+    ("stamp", "month"), [("10 अक्तू॰ 2025, 9:07:46 pm UTC", 10), ("1 ژانویهٔ 2025، 0:07:46 UTC", 1)]
+)
+def test_a_month_as_an_older_edition_spelled_it(stamp, month):
+    assert read_stamps([stamp], None)[0].month == month
+
+
 def test_a_month_name_that_two_languages_share():
     polish, croatian = "4 lip 2025, 21:07:46 UTC", "4. lip 2025. 21:07:46 UTC"
     assert [read_stamps([stamp], None)[0].month for stamp in (polish, croatian)] == [7, 6]

@@ -95,6 +95,8 @@ def test_private_videos_reach_nobody_else(client, reader, api, admin_user):
         f"{reverse('search')}?q=volcano+tortoises",
         f"/admin/accounts/user/{reader.pk}/delete/",
     ]
+    for name in ("item", "open_item"):
+        assert other.get(reverse(name, args=[item.pk])).status_code == 404
     for path in [*pages, *(f"/admin/catalog/{p}" for p in admin_pages)]:
         assert "Zanzibar" not in other.get(path, follow=True).text, path
 

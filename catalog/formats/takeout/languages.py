@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
+from difflib import get_close_matches
 from functools import cache
 from typing import TypeVar
 
@@ -44,9 +45,12 @@ class Language:
     periods: dict[str, frozenset[int]]  # the hours that "pm" or "evening" covers
     fillers: frozenset[str]  # such as "de" in "14 de set. de 2025"
 
-    def month_starting(self, word: str) -> int | None:
-        """Abbreviations differ between editions of CLDR, as "Sep" and "Sept" do."""
-        found = {month for name, month in self.months.items() if name.startswith(word)}
+    def month_like(self, word: str) -> int | None:
+        """Spellings differ a little between editions of CLDR, as "Sep" and "Sept" do."""
+        names = [name for name in self.months if name.startswith(word)]
+        found = {
+            self.months[name] for name in names or get_close_matches(word, self.months, 2, 0.8)
+        }
         return found.pop() if len(found) == 1 and len(word) > 2 else None
 
     def spell(self, day: date) -> str:

@@ -15,7 +15,7 @@ import jdatetime
 from catalog.formats.takeout.languages import Language, languages, phrase, words
 from catalog.formats.takeout.zones import label_offset
 
-MAX_WORDINGS = 300  # twelve months by six parts of the day, and room to spare
+MAX_WORDINGS = 150  # twelve months by six parts of the day, and room to spare
 BUDDHIST_ERA = 543
 
 _OFFSET = re.compile(  # not the year in "14-Sep-2025"
@@ -127,8 +127,8 @@ def _sense(wording: str, language: Language) -> Sense:
     labels = [w for w in words(wording) if w.isupper() and len(w) > 1 and w.casefold() in unknown]
     zone = labels[-1] if labels else ""
     unknown = [word for word in unknown if word != zone.casefold() and word not in language.fillers]
-    if not month:
-        month = next(filter(None, map(language.month_starting, unknown)), None)
+    if unknown and not month:
+        month = language.month_like(unknown[0])
     return Sense(month, hours, zone, len(unknown))
 
 
