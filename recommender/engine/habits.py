@@ -9,6 +9,8 @@ from recommender.engine.compiled import kernel
 from recommender.engine.history import Action, History
 
 SESSION_GAP = 30 * 60.0
+# Logs hold too few returns after longer than this for the models to tell them apart.
+LONGEST_AWAY = 180 * 86400.0
 # The paper's T, stretched to hold some visits for a reader who comes rarely.
 WINDOW = 30 * 86400.0
 FEWEST_IN_WINDOW = 10
@@ -66,7 +68,7 @@ class Habits:
         counts = np.bincount(visits.codes[-window:], minlength=len(visits.categories))
         familiar = counts > window // VISITS_PER_STEP
         familiar[visits.codes[-1]] = True  # so that a new topic counts at once
-        away = max(now - float(visits.times[-1]), 0.0)
+        away = min(max(now - float(visits.times[-1]), 0.0), LONGEST_AWAY)
         return cls(visits, away, window, counts, familiar, *_stretches(visits.times, visits.codes))
 
     @property

@@ -1,7 +1,6 @@
 """How out of place an item's tags are among each other (Shandhilya and Srivastava, 2.2)."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -14,12 +13,8 @@ FEWEST_TAGS = 3
 MOST_TAGS = 64
 # `surprise` is halved for an item with this many concepts.
 HALF_TRUSTED = 6
-KEYWORDS = 5
-KEYWORD_CHARACTERS = 600
 
 _CONCEPT = re.compile(r"[^\W\d_]{2,24}(?:[ '&-]{1,3}[^\W\d_]{1,24}){0,3}")
-# Long words stand in for a stop list, which would suit one language only.
-_KEYWORD = re.compile(r"(?<![\w/.@#])[^\W\d_]{7,20}(?![\w/@])")
 
 
 def incongruity(distances: Floats) -> float:
@@ -35,21 +30,11 @@ def surprise(distances: Floats) -> float:
 
 
 def score_items(
-    tag_lists: Sequence[Sequence[str]],
-    encode: Callable[[list[str]], Vectors],
-    texts: Sequence[str] | None = None,
+    tag_lists: Sequence[Sequence[str]], encode: Callable[[list[str]], Vectors]
 ) -> tuple[Floats, Floats]:
-    """Each item's incongruity and surprise.
-
-    With `texts`, an item short of tags gets its surprise from keywords of its text.
-    """
+    """Each item's incongruity and surprise."""
     tagged = [_distinct(tags) for tags in tag_lists]
     concepts = [[tag for tag in tags if _CONCEPT.fullmatch(tag)] for tags in tagged]
-    if texts is not None:
-        concepts = [
-            tags if len(tags) >= FEWEST_TAGS else keywords(text)
-            for tags, text in zip(concepts, texts, strict=True)
-        ]
     needed = sorted({tag for tags in tagged + concepts if len(tags) >= FEWEST_TAGS for tag in tags})
     rows = {tag: row for row, tag in enumerate(needed)}
     vectors = encode(needed) if needed else np.empty((0, 0), np.float32)
@@ -63,12 +48,6 @@ def score_items(
         return result
 
     return scores(incongruity, tagged), scores(surprise, concepts)
-
-
-def keywords(text: str) -> list[str]:
-    """The most repeated long words at the start of a text."""
-    words = Counter(_KEYWORD.findall(text[:KEYWORD_CHARACTERS].casefold()))
-    return [word for word, _ in words.most_common(KEYWORDS)]
 
 
 def _distinct(tags: Sequence[str]) -> list[str]:

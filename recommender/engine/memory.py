@@ -1,5 +1,6 @@
 """A catalog held in arrays and searched exactly, for replay and tests."""
 
+import pickle
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 
@@ -56,7 +57,7 @@ class MemoryCatalog:
             zip(self._category_ids[held].tolist(), counts[held].tolist(), strict=True)
         )
         self.servable[self.rows(seen)] = False
-        self._similarities: dict[bytes, Vectors] = {}
+        self._answers: dict[bytes, Items] = {}
 
     def rows(self, ids: Ints) -> Ints:
         """Where these items are in the arrays. Unknown ids are left out."""
@@ -74,6 +75,12 @@ class MemoryCatalog:
         return self.tally.co_visits(self.items.ids[self.rows(anchors)])
 
     def search(self, lookups: Sequence[Lookup], exclude: Ints) -> Items:
+        # Strategies compared at one moment mostly ask the same.
+        if (question := pickle.dumps((lookups, exclude))) not in self._answers:
+            self._answers[question] = self._search(lookups, exclude)
+        return self._answers[question]
+
+    def _search(self, lookups: Sequence[Lookup], exclude: Ints) -> Items:
         allowed = self.servable.copy()
         allowed[self.rows(exclude)] = False
         found = [self._find(lookup, allowed) for lookup in lookups]
@@ -106,10 +113,7 @@ class MemoryCatalog:
     def _values(self, lookup: Nearest | Sample | Top, rows: Ints) -> np.ndarray:
         match lookup:
             case Nearest(vector=vector):
-                # Strategies compared at one moment mostly ask about the same vectors.
-                if (key := vector.tobytes()) not in self._similarities:
-                    self._similarities[key] = self.items.vectors @ vector
-                return self._similarities[key][rows]
+                return (self.items.vectors @ vector)[rows]
             case Sample(start=start):
                 return -((self._shuffle[rows] - start) & (SHUFFLE_RANGE - 1))
         column = getattr(self.items, lookup.by)

@@ -21,7 +21,7 @@ VERSION = 1
 SHIPPED = Path(__file__).with_name("shipped.json")
 
 # There is an HSMM for each strategy, and a regression for `paper`, for `adaptive` at a session's
-# start, and for `adaptive` within one. That last is then weighed against the candidates on offer.
+# start, and for `adaptive` within one. Those two are then weighed against the candidates on offer.
 CENSORS = {"paper": PAPER_CENSOR, "adaptive": ADAPTIVE_CENSOR}
 REGRESSIONS = ("paper", "start", "within")
 # No choice is made faster than this, however close together its events were stamped.
@@ -75,8 +75,10 @@ class SiteModel:
         features = novelty.features(habits, boredom, self.category_shares)
         return self._predict("within" if habits.in_session else "start", features, reader)
 
-    def with_offer(self, preference: float, scores: Floats, novel: Bools) -> float:
-        return float(self.offer.predict(novelty.offer_features(preference, scores, novel)[None])[0])
+    def with_offer(self, preference: float, scores: Floats, novel: Bools, habits: Habits) -> float:
+        """The chance that the very next item is novel, now that the candidates are known."""
+        features = novelty.offer_features(preference, scores, novel, habits.in_session)
+        return float(self.offer.predict(features[None])[0])
 
     def _boredom(
         self, name: str, habits: Habits, reader: ReaderModel | None, soonest: float

@@ -72,10 +72,11 @@ def features(habits: Habits, boredom: Boredom, site_shares: Mapping[int, float])
     )
 
 
-def offer_features(preference: float, scores: Floats, novel: Bools) -> Floats:
+def offer_features(preference: float, scores: Floats, novel: Bools, in_session: bool) -> Floats:
     """What the history says, beside the ranker's own chance that the next item is a novel one."""
     odds = np.exp(scores - scores.max())
-    return logit(np.clip([preference, odds @ novel / odds.sum()], 0.005, 0.995))
+    shares = np.clip([preference, odds @ novel / odds.sum()], 0.005, 0.995)
+    return np.append(logit(shares), in_session)
 
 
 def wandering(habits: Habits) -> float:

@@ -8,6 +8,7 @@ import numpy as np
 from recommender.engine.arrays import Bools, Floats, Ints, Vectors
 from recommender.engine.candidates import Items
 from recommender.engine.situation import Situation
+from recommender.engine.tally import first_known, site_clock
 
 # An item is a disliked one's neighbour from the first cosine if nothing that the reader took
 # is closer, and from the second in any case.
@@ -29,6 +30,14 @@ class Pool:
     def quiet(self) -> float:
         """1 on a site with no traffic to go by, falling to 0 on a busy one."""
         return max(1 - float(self.items.popularity.sum()) / BUSY, 0.0)
+
+    @cached_property
+    def clock(self) -> float:
+        return site_clock(self.items.trend, self.situation.request.now)
+
+    @cached_property
+    def published(self) -> Floats:
+        return first_known(self.items)
 
     @cached_property
     def cosines(self) -> Vectors:

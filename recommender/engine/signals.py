@@ -42,11 +42,12 @@ def signals(pool: Pool) -> Vectors:
 
 def _traffic(pool: Pool, out: Vectors) -> None:
     out[0] = np.log1p(pool.items.popularity) / 2
-    out[1:] = np.log1p(3 * levels(pool.items.trend, pool.situation.request.now).T) / 2
+    readers = np.minimum(levels(pool.items.trend, pool.clock).T, pool.items.popularity)
+    out[1:] = np.log1p(3 * readers) / 2
 
 
 def _item(pool: Pool, out: Vectors) -> None:
-    age = np.maximum(pool.situation.request.now - pool.items.published, 0)
+    age = np.maximum(pool.clock - pool.published, 0)
     out[0] = np.log1p(age / HOUR) / 3 - 2
     out[1] = DAY / (age + DAY)
     out[2] = 4 * pool.items.surprise
@@ -60,7 +61,7 @@ def _content(pool: Pool, out: Vectors) -> None:
         out[2] = 4 * (cosines @ taste.weights(np.inf)) - 1
         out[3] = 4 * pool.closeness - 1
         out[4] = 6 * np.maximum(cosines[:, 0] - 0.55, 0)
-        apart = np.abs(pool.items.published - taste.published[0])
+        apart = np.abs(pool.published - taste.published[0])
         out[5] = HOUR / (apart + HOUR)
 
 
@@ -134,7 +135,7 @@ def _reader(pool: Pool, out: Vectors) -> None:
     habits, taste = pool.situation.habits, pool.situation.anchored
     if habits and taste:
         fame = np.log1p(taste.popularity) / 2 - 1.5
-        age = max(pool.situation.request.now - habits.away - taste.published[0], 0)
+        age = max(habits.visits.times[-1] - taste.published[0], 0)
         out.T[:] = (
             habits.in_session,
             pool.quiet,

@@ -48,8 +48,8 @@ def _adaptive_preference(pool: Pool, scores: Floats) -> float:
     if habits is None:
         return novelty.UNKNOWN_READER
     predicted = request.site.adaptive_preference(habits, situation.boredom, request.reader)
-    if habits.in_session and situation.split_by_category and len(pool):
-        predicted = request.site.with_offer(predicted, scores, pool.novel)
+    if situation.split_by_category and len(pool):
+        predicted = request.site.with_offer(predicted, scores, pool.novel, habits)
     return novelty.corrected(predicted, request.shown_novel_share)
 
 

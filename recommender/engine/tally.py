@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from recommender.engine.arrays import Bools, Floats, Ints
-from recommender.engine.candidates import CoVisits
+from recommender.engine.candidates import CoVisits, Items
 from recommender.engine.compiled import kernel
 from recommender.engine.covisits import CO_VISIT_KINDS, Trails
 from recommender.engine.habits import SESSION_GAP
@@ -22,7 +22,10 @@ DAY = 24 * HOUR
 # readers who began a session with the item, which marks the way into a series.
 HALF_LIVES = (12 * HOUR, HOUR, 3 * DAY, 20 * DAY, 365 * DAY)
 OPENINGS = len(HALF_LIVES) - 1
+LONG_TREND = OPENINGS - 1
 NO_TREND = -1e9
+# A site is silent when fewer than this many items were taken in this long.
+ACTIVE_ITEMS, SILENCE = 20, 30 * DAY
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,6 +100,25 @@ def levels(trend: Floats, now: float) -> Floats:
     """Readers of each item, each counting half as much for every half-life since."""
     # The cap keeps an event dated in the future from overflowing.
     return np.exp2(np.clip(trend - now / np.array(HALF_LIVES), -60, 30))
+
+
+def site_clock(trend: Floats, now: float) -> float:
+    """`now`, or if the site has since gone silent, the time when it was last in use.
+
+    A site that starts from an old log would otherwise have no trends at all.
+    """
+    if len(trend) < ACTIVE_ITEMS:
+        return now
+    lately = np.partition(trend[:, 0], -ACTIVE_ITEMS)[-ACTIVE_ITEMS] * HALF_LIVES[0]
+    return float(lately) if 0 < lately < now - SILENCE else now
+
+
+def first_known(items: Items) -> Floats:
+    """When each item was published, but no later than the typical time of its readers."""
+    read = (items.trend[:, LONG_TREND] - np.log2(np.maximum(items.popularity, 1))) * HALF_LIVES[
+        LONG_TREND
+    ]
+    return np.where(items.popularity > 0, np.minimum(items.published, read + 1), items.published)
 
 
 @kernel

@@ -7,6 +7,7 @@ import numpy as np
 from recommender.engine.arrays import Bools, Floats, Ints, Vectors
 from recommender.engine.candidates import Catalog
 from recommender.engine.history import Action, History
+from recommender.engine.tally import first_known
 
 MOST_RECENT, MOST_LIKED, MOST_DISLIKED = 24, 6, 10
 RECENT_HALF_LIFE = 2.0  # items
@@ -53,7 +54,7 @@ class Taste:
             items.categories[rows],
             np.array([item in verdicts for item in anchors], bool),
             items.popularity[rows],
-            items.published[rows],
+            first_known(items)[rows],
             items.surprise[rows],
             items.vectors[[row_of[item] for item in disliked if item in row_of]],
         )

@@ -7,6 +7,8 @@ import numpy as np
 
 from catalog.embed import item_text
 from catalog.formats.records import EventRecord, ItemRecord
+from catalog.labels.keywords import extract_keywords
+from catalog.labels.language import detect_language
 from recommender.engine.arrays import Floats, Ints, Vectors
 from recommender.engine.history import Action
 from recommender.engine.incongruity import score_items
@@ -68,7 +70,7 @@ class Dataset:
             list(id_of),
             encode(texts),
             _numbered((item.category or "").casefold() for item in records)[0],
-            *score_items([item.tags or () for item in records], encode, texts),
+            *score_items([item.tags or _keywords(item) for item in records], encode),
             np.array(dates, np.float64),
             log,
             user_keys,
@@ -80,6 +82,12 @@ class Dataset:
     def test_start(self, share: float = 0.2) -> float:
         """The time at which the last `share` of the events begins."""
         return float(self.log.times[int(len(self.log) * (1 - share))])
+
+
+def _keywords(item: ItemRecord) -> list[str]:
+    """What the site gives an item that has no tags."""
+    text = item.title, item.description or ""
+    return extract_keywords(*text, detect_language(*text))
 
 
 def _numbered(keys: Iterable[str]) -> tuple[Ints, list[str]]:

@@ -56,15 +56,19 @@ def improve(site: SiteModel, taught: Lessons, without: Collection[str] = ()) -> 
     }
     blind = [column for column, name in enumerate(SIGNALS) if name in without]
     ranker = _better_ranker(site.ranker, taught.choices, blind)
-    offer = _better_regression(site.offer, _offer_table(taught, regressions["within"], ranker), [])
+    offer = _better_regression(site.offer, _offer_table(taught, regressions, ranker), [])
     return replace(site, regressions=regressions, ranker=ranker, offer=offer)
 
 
-def _offer_table(taught: Lessons, within: Logistic, ranker: Ranker) -> Floats:
+def _offer_table(taught: Lessons, regressions: dict[str, Logistic], ranker: Ranker) -> Floats:
     rows = []
     for offer in taught.offers:
-        preference = within.predict(offer.features[None])[0]
-        features = novelty.offer_features(preference, ranker.scores(offer.signals), offer.novel)
+        regression = regressions["within" if offer.in_session else "start"]
+        preference, scores = (
+            regression.predict(offer.features[None])[0],
+            ranker.scores(offer.signals),
+        )
+        features = novelty.offer_features(preference, scores, offer.novel, offer.in_session)
         rows.append((*features, offer.took_novel))
     return np.array(rows)
 

@@ -31,11 +31,12 @@ RECENCY = 4
 
 @dataclass(frozen=True, slots=True)
 class Offer:
-    """The candidates at a moment within a session, and whether a novel item was then taken."""
+    """The candidates at a moment, and whether a novel item was then taken."""
 
     features: Floats  # of the novelty preference
     signals: Vectors
     novel: Bools
+    in_session: bool
     took_novel: bool
 
 
@@ -103,10 +104,11 @@ def choices(
         pool, habits = gather(situation), situation.habits
         table = np.ascontiguousarray(signals(pool))
         found += [Choice(table, int(row)) for row in np.flatnonzero(pool.items.ids == moment.item)]
-        if habits and habits.in_session and situation.split_by_category and len(pool):
+        if habits and situation.split_by_category and len(pool):
             features = novelty.features(habits, situation.boredom, readers.site.category_shares)
             category = replay.dataset.categories[np.searchsorted(replay.dataset.ids, moment.item)]
-            offers.append(Offer(features, table, pool.novel, category not in situation.familiar))
+            took_novel = category not in situation.familiar
+            offers.append(Offer(features, table, pool.novel, habits.in_session, took_novel))
     return found, offers
 
 

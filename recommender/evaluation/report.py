@@ -56,7 +56,8 @@ class Report:
             found[f"{NOVEL_HIT} / {rival}"] = ratio(ours[NOVEL_HIT], pages[rival][NOVEL_HIT])
         found["novel share served - taken"] = ours[NOVEL_SHARE] - self.novel_share_taken
         start = preferences["adaptive"][START_R2]
-        if preferences["paper"][START_R2][0] > 0:
+        found[f"{START_R2} - paper"] = start - preferences["paper"][START_R2]
+        if estimate(preferences["paper"][START_R2]).low > 0:
             found[f"{START_R2} / paper"] = ratio(start, preferences["paper"][START_R2])
         for part in ("HSMM", "incongruity"):
             name = f"adaptive, no {part}"

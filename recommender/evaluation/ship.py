@@ -35,7 +35,7 @@ PRIOR = {
 # that has some of the signals and not the others.
 GOOD = (*TRAFFIC, *CONTENT, *CO_VISITS, "surprise", "same_category", "affinity_now", "affinity")
 # Leaves the preference as the history gave it. How far to trust a ranker is each site's to learn.
-NO_OFFER = Logistic(np.zeros(2), np.array([0.5, 0.0]), np.array([0.0, 2.0, 0.0]))
+NO_OFFER = Logistic(np.zeros(3), np.array([0.5, 0.0, 0.0]), np.array([0.0, 2.0, 0.0, 0.0]))
 # An undated item is as old as its first event, so in these logs age tells of popularity.
 DATES = [SIGNALS.index(name) for name in ("age", "fresh", "published_with_last")]
 FRESHNESS = {"age": -0.2, "fresh": 0.5}

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from recommender.engine.incongruity import incongruity, keywords, score_items
+from recommender.engine.incongruity import incongruity, score_items
 
 FIGURE_3 = np.array(
     [
@@ -39,13 +39,3 @@ def test_each_needed_tag_is_encoded_once():
     score_items(lists, lambda tags: asked.extend(tags) or by_first_letter(tags))
     assert asked == ["cat", "dog", "eel", "fox"]
     assert score_items([["one"]], None)[0].tolist() == [0]
-
-
-def test_keywords_stand_in_for_missing_tags_in_surprise_only():
-    text = (
-        "Catacombs, cathedrals and catapults, see https://example.org/whatever: catalogued wineries"
-    )
-    assert keywords(text) == ["catacombs", "cathedrals", "catapults", "catalogued", "wineries"]
-    paper, surprise = score_items([[]], by_first_letter, [text])
-    assert paper[0] == 0
-    assert surprise[0] > 0.2

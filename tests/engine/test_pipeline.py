@@ -241,3 +241,11 @@ def test_serving_and_fitting_import_no_heavy_library():
         "print({'django', 'celery', 'redis', 'sklearn', 'torch', 'scipy.stats'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_trends_still_count_on_a_site_that_starts_from_an_old_log():
+    then = NOW - 3e8
+    events = [(user, user % 60 + 1, then - 86400 + user) for user in range(600)]
+    events += [(user, 700, then + user) for user in range(600, 900)]
+    feed = Feed(events=events, published=np.full(1200, NOW - 60))
+    assert all(700 in ids(feed.page([], seed=seed)) for seed in range(10))
