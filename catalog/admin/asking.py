@@ -3,17 +3,17 @@
 from django import forms
 from django.contrib import admin
 from django.contrib.admin import helpers
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.template.response import TemplateResponse
 
 
-def answers(request: HttpRequest) -> dict | None:
+def answers(request: HttpRequest) -> QueryDict | None:
     """The data to bind an action's form to. None until the form has been shown."""
     return request.POST if "apply" in request.POST else None
 
 
 def ask(
-    model_admin: admin.ModelAdmin, request: HttpRequest, form: forms.Form, title: str, note: str
+    model_admin: admin.ModelAdmin, request: HttpRequest, form: forms.BaseForm, title: str, note: str
 ) -> HttpResponse:
     """A page that posts the same action and selection again, with the form's answers."""
     names = ("action", "select_across", helpers.ACTION_CHECKBOX_NAME)

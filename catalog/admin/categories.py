@@ -14,7 +14,9 @@ from catalog.models import Category, Item
 
 
 class MergeForm(forms.Form):
-    target = forms.ModelChoiceField(None, widget=forms.RadioSelect, label="The one to keep")
+    target = forms.ModelChoiceField(
+        Category.objects.none(), widget=forms.RadioSelect, label="The one to keep"
+    )
 
 
 @admin.register(Category)

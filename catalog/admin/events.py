@@ -21,9 +21,9 @@ def users_named(name: str) -> QuerySet[User]:
 
 @admin.register(Event)
 class EventAdmin(ReadOnly, BigListAdmin):
-    list_display = fields = ["timestamp", "user", "type", "public_item"]
+    list_display = fields = ("timestamp", "user", "type", "public_item")
     list_filter = ["type"]
-    list_select_related: list[str] = []
+    list_select_related = ()
     search_fields = ["user__email"]
     search_help_text = "A user's email or API id, or an item's id."
     ordering = ["-timestamp"]

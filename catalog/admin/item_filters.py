@@ -88,7 +88,7 @@ class ByRelated(admin.RelatedFieldListFilter):
         return bool(self.lookup_choices)
 
 
-FILTERS = [
+FILTERS: list[Any] = [
     ByStatus,
     BySteering,
     ByLabels,

@@ -1,5 +1,5 @@
 from datetime import timedelta
-from typing import Any
+from typing import Any, cast
 
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
@@ -9,6 +9,7 @@ from django.urls import URLPattern, path, reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
+from accounts.models import User
 from recommender.admin.pages import SinglePageAdmin
 from recommender.editorial import dashboard, replay_jobs
 from recommender.models.editorial import Dashboard, Replay
@@ -46,7 +47,7 @@ class DashboardAdmin(SinglePageAdmin):
         ]
 
     def replay_view(self, request: HttpRequest) -> HttpResponse:
-        if not request.user.has_perm("recommender.add_replay"):
+        if not cast(User, request.user).has_perm("recommender.add_replay"):
             raise PermissionDenied
         replay_jobs.request_replay()
         return redirect(reverse("admin:recommender_dashboard_changelist", fragment="replays"))

@@ -19,7 +19,7 @@ class ProfileAdmin(BigListAdmin):
     search_fields = ["user__email"]
     search_help_text = "A user's email or API id."
     ordering = ["-user"]
-    fields = readonly_fields = ["user", "status", "fitted_at", "last_event_at", "numbers"]
+    fields = readonly_fields = ("user", "status", "fitted_at", "last_event_at", "numbers")
     actions = ["refit"]
 
     def get_search_results(

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 # The plotting area of a line chart, within the template's view box.
-WIDTH, HEIGHT = 560, 150
+WIDTH, HEIGHT = 420, 220
 
 
 @dataclass(frozen=True, slots=True)

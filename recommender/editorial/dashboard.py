@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from django.db.models import Count, Min
+from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from catalog.models import Source
@@ -43,7 +44,14 @@ class Reading:
         rows = []
         for name in self._strategies:
             opens, pages = self._sums["opened", name], self._sums["pages", name]
-            rows.append((name, opens / pages, f"{opens / pages:.2f} on {pages:,} pages", name))
+            rows.append(
+                (
+                    name,
+                    opens / pages,
+                    f"{opens / pages:.2f} on {pages:,} page{pluralize(pages)}",
+                    name,
+                )
+            )
         return charts.bars(rows)
 
     def by_kind(self) -> list[charts.Bar]:

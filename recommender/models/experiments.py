@@ -42,7 +42,8 @@ class Subject(models.Model):
     """A reader to whom an experiment has served a page."""
 
     experiment = models.ForeignKey(Experiment, models.CASCADE, db_index=False)
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE)
+    # Empty once an idle guest is pruned: dropping those who never came back would bias results.
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True)
     side = models.SmallIntegerField(help_text="0 for strategy A, 1 for B.")
     entered_at = models.DateTimeField()
 

@@ -1,4 +1,4 @@
-"""Simulated experiments, looked at every day. `python -m tests.editorial.simulation` prints more."""
+"""Simulated experiments, looked at every day. Run as a module, it prints a longer study."""
 
 from collections import Counter
 

@@ -76,5 +76,5 @@ def test_chart_geometry():
     assert [bar.length for bar in charts.bars(rows)] == [25, 100]
     assert [bar.length for bar in charts.bars(rows, full=8)] == [12.5, 50]
     chart = charts.line_chart(["Mon", "Tue", "Wed"], {"s": [0, None, 1.5]})
-    assert [point[:2] for point in chart.lines[0].points] == [(0, 150), (560, 37.5)]
+    assert [point[:2] for point in chart.lines[0].points] == [(0, 220), (420, 55)]
     assert [label for _, label in chart.levels] == ["0", "1", "2"]

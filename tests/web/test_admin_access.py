@@ -33,7 +33,7 @@ def test_editors_have_the_catalog_and_nothing_else():
         ).status_code
         == 200
     }
-    assert allowed == {"item", "category", "source"}
+    assert allowed == {"item", "category", "source", "upload"}
     act_on_items(editor, "hide", keys_in(categories()[0], 1))
     assert Item.objects.filter(hidden=True).count() == 1
 

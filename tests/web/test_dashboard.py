@@ -74,7 +74,7 @@ def test_the_dashboard_shows_the_figures(api, admin_client):
     tasks.roll_up_pages()
     response = admin_client.get(DASHBOARD, {"days": 30})
     reading, health = response.context["reading"], response.context["health"]
-    assert [bar.text for bar in reading.by_strategy()] == ["0.00 on 1 pages", "0.50 on 2 pages"]
+    assert [bar.text for bar in reading.by_strategy()] == ["0.00 on 1 page", "0.50 on 2 pages"]
     assert reading.by_kind()[-1].text == "0.50; 5.0% of 20 shown"
     assert [bar.label for bar in reading.blends()["adaptive"] if bar.length] == ["0.5 – 0.75"]
     assert response.context["latest"].reached == {

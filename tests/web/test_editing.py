@@ -124,6 +124,9 @@ def test_a_long_list_is_counted_only_some_pages_ahead(admin_client, monkeypatch)
     first = admin_client.get(ITEMS).text
     assert "100+ items" in " ".join(first.split())
     assert "Select all 100+ items" in first
+    by_title = list(Item.objects.order_by("title", "-id"))
+    assert listed(admin_client, ITEMS, o=1, p=3) == by_title[100:150]
+    assert admin_client.get(ITEMS, {"p": "9" * 30}).status_code == 302
     assert admin_client.get(ITEMS, {"p": 6}).context["cl"].result_count == Item.objects.count()
 
 
