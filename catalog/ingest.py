@@ -71,7 +71,11 @@ def save_item(item: Item, changed: Collection[str]) -> None:
 
 def reserve_items(keys: Collection[str]) -> None:
     """Stand-ins for items that events have named, which a later upsert fills in."""
-    stand_in = {"category_id": ensure_categories([""])[""], "removed": True, "needs_embedding": False}
+    stand_in = {
+        "category_id": ensure_categories([""])[""],
+        "removed": True,
+        "needs_embedding": False,
+    }
     item_rows.write([{"key": key, **stand_in} for key in sorted(keys)], replace=False)
 
 

@@ -19,13 +19,16 @@ FILLER = (
     "official video audio episode subscribe channel feat speaker speakers talk called including"
 )
 UNSPACED = {"ja", "zh", "th", "km", "lo", "my"}
+UNSPACED_LETTERS = 8
 
 
 def extract_keywords(title: str, description: str, language: str) -> list[str]:
     """The words and names that the text leans on most, in lower case and best first."""
     scores: dict[str, float] = defaultdict(float)
     for text, weight in ((title, TITLE_WEIGHT), (description, 1)):
-        for place, term in enumerate(_terms(prose(text, CHARACTERS), language, text is title)):
+        # A title may capitalise every word, and German does every noun.
+        plain = text is title or language == "de"
+        for place, term in enumerate(_terms(prose(text, CHARACTERS), language, plain)):
             # Long words are the rarer ones, and a text names its subject early.
             rarity = NAME_WEIGHT if " " in term else min(len(term), 9) / 9
             scores[term] += weight * rarity / (1 + place / 40)
@@ -41,31 +44,33 @@ def extract_keywords(title: str, description: str, language: str) -> list[str]:
     return chosen
 
 
-def _terms(text: str, language: str, is_title: bool) -> Iterator[str]:
+def _terms(text: str, language: str, plain: bool) -> Iterator[str]:
     """Single words, and runs of capitalised ones such as "New Zealand"."""
     stop_words = _stop_words(language)
     run: list[str] = []
     end = 0
     for match in WORD.finditer(text):
         word = match[0].lower().replace("’", "'").removesuffix("'s")
-        # A title may capitalise every word.
-        capital = not is_title and match[0][0].isupper()
-        telling = len(word) in LETTERS and word not in stop_words
-        if language in UNSPACED and not word.isascii() and len(word) > 8:
-            telling = False  # a whole clause
-        if run and not (capital and telling and text[end : match.start()] == " "):
-            yield from _as_name(run)
+        goes_on = text[end : match.start()] == " "
+        end = match.end()
+        is_clause = language in UNSPACED and not word.isascii() and len(word) > UNSPACED_LETTERS
+        is_word = len(word) in LETTERS and not is_clause
+        telling = is_word and word not in stop_words
+        # A stop word counts as part of a name unless it opens a sentence.
+        naming = not plain and match[0][0].isupper() and (telling or (is_word and goes_on))
+        if run and not (naming and goes_on):
+            yield from _as_name(run, stop_words)
             run = []
-        if telling and capital:
+        if naming:
             run.append(word)
         elif telling:
             yield word
-        end = match.end()
-    yield from _as_name(run)
+    yield from _as_name(run, stop_words)
 
 
-def _as_name(run: list[str]) -> list[str]:
-    return [" ".join(run)] if 0 < len(run) <= LONGEST_NAME else run
+def _as_name(run: list[str], stop_words: frozenset[str]) -> list[str]:
+    telling = [word for word in run if word not in stop_words]
+    return [" ".join(run)] if telling and len(run) <= LONGEST_NAME else telling
 
 
 @cache

@@ -10,9 +10,14 @@ from catalog.labels.words import WORD, prose
 CHARACTERS = 400
 FEWEST_WORDS = 4
 FEWEST_OTHER_LETTERS = 6  # some scripts put no space between words
-# Below this many words, a name from another language can decide the whole.
-SENTENCE = 12
-SURE, SURE_OF_A_SENTENCE = 0.9, 0.7
+SURE = 0.8
+# The model takes Aragonese to be as likely as Spanish, which leaves it unsure of most titles.
+WIDELY_PUBLISHED = frozenset(
+    "ar bg ca cs da de el en es fa fi fr he hi hr hu id it ja ko nl no pl pt ro ru sk sr sv th tr "
+    "uk vi zh".split()  # noqa: SIM905
+)
+ODDS_OF_THE_REST = 0.2
+GUESSES = 8
 
 _NOT_LATIN = re.compile(r"[^\W\d_a-z\u00aa-\u02af\u1e00-\u1eff]")
 
@@ -21,14 +26,21 @@ def detect_language(title: str, description: str) -> str:
     """An ISO 639-1 code, or "" if the text does not tell."""
     text = prose(f"{title}. {description}", CHARACTERS).lower()
     words = WORD.findall(text)
-    other = len(_NOT_LATIN.findall(text))
-    short = len(words) < SENTENCE
-    if len(words) < FEWEST_WORDS and other < FEWEST_OTHER_LETTERS:
+    latin, other_letters = _NOT_LATIN.subn("", text)
+    if len(words) < FEWEST_WORDS and other_letters < FEWEST_OTHER_LETTERS:
         return ""
-    if short and 0 < other < sum(map(len, words)) / 3:
-        return ""
-    language, probability = _identifier().classify(text)
-    return language if probability >= (SURE if short else SURE_OF_A_SENTENCE) else ""
+    language = _likeliest(text)
+    # One name in another script can outweigh all the rest.
+    has_a_few = 0 < other_letters < sum(map(len, words)) / 3
+    return "" if has_a_few and _likeliest(latin) != language else language
+
+
+def _likeliest(text: str) -> str:
+    ranked = _identifier().rank(text)[:GUESSES]
+    odds = {code: p if code in WIDELY_PUBLISHED else p * ODDS_OF_THE_REST for code, p in ranked}
+    unranked = 1 - sum(p for _, p in ranked)
+    best = max(odds, key=odds.__getitem__)
+    return best if odds[best] >= SURE * (sum(odds.values()) + unranked) else ""
 
 
 @cache

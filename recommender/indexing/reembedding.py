@@ -93,7 +93,7 @@ def _switch() -> None:
            )
            UPDATE catalog_item SET incongruity = next.incongruity, surprise = next.surprise,
                needs_category = needs_category OR category_is_automatic
-           FROM next WHERE id = next.item_id"""
+           FROM next WHERE catalog_item.id = next.item_id"""
     )
     categorising.refit_readers_of(ids)
     # What the new encoder failed on goes back to the queue, where its error is recorded.

@@ -11,7 +11,7 @@ from catalog.models import Embedding, Item
 
 HNSW = Embedding._meta.indexes[0]
 # A load of this many, into a catalog under a quarter of its size, is indexed at its end.
-FIRST_LOAD = 5000
+FIRST_LOAD = 2000
 
 log = logging.getLogger(__name__)
 
@@ -23,6 +23,14 @@ def model_in_use() -> str:
     if model != settings.ENCODER:
         _warn_once(model, settings.ENCODER)
     return model
+
+
+def has_index() -> bool:
+    valid = sql.rows(
+        "SELECT indisvalid FROM pg_index WHERE indexrelid = to_regclass(%(name)s)",
+        {"name": HNSW.name},
+    )
+    return valid == [(True,)]
 
 
 def drop_index_for_a_first_load() -> None:
@@ -43,11 +51,7 @@ def drop_index() -> None:
 
 def restore_index() -> None:
     """Also mends what a killed process left. Pages are served while it is built."""
-    valid = sql.rows(
-        "SELECT indisvalid FROM pg_index WHERE indexrelid = to_regclass(%(name)s)",
-        {"name": HNSW.name},
-    )
-    if valid != [(True,)]:
+    if not has_index():
         drop_index()
         connection.check_constraints()  # PostgreSQL builds no index while checks are pending
         with connection.schema_editor() as schema:

@@ -6,8 +6,6 @@ from typing import NamedTuple
 from accounts import sql
 
 BATCH = 512
-# A reader is waiting for their history, but a long one does not stop the catalog.
-PRIVATE_PER_BATCH = 448
 
 # Automatic labels are left out, so that they never feed on themselves.
 GIVEN_TAGS = "CASE WHEN tags_are_automatic THEN '{}' ELSE tags END"
@@ -25,11 +23,13 @@ class Text(NamedTuple):
 
 
 def next_batch(taken: Collection[int]) -> list[Text]:
+    # A reader is waiting for their history, but a long one does not stop the catalog.
+    most_private = BATCH - BATCH // 8
     queue = """SELECT id FROM catalog_item
                WHERE needs_embedding AND id NOT IN (SELECT unnest(%(taken)s::int8[]))"""
     found = sql.rows(
         f"""WITH private AS (
-                {queue} AND owner_id IS NOT NULL ORDER BY id DESC LIMIT {PRIVATE_PER_BATCH}
+                {queue} AND owner_id IS NOT NULL ORDER BY id DESC LIMIT {most_private}
             ), others AS (
                 {queue} AND id NOT IN (TABLE private)
                 ORDER BY id DESC LIMIT {BATCH} - (SELECT count(*) FROM private))
