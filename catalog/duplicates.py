@@ -20,15 +20,15 @@ def find_originals(languages: dict[int, str]) -> dict[int, int]:
     Their embeddings are stored already. Of two that arrive together, the first is the original.
     """
     cosines: dict[int, dict[int, float]] = defaultdict(dict)
-    for pk, other, cosine in _neighbours(languages):
-        cosines[pk][other] = cosine
+    for pk, neighbour, cosine in _neighbours(languages):
+        cosines[pk][neighbour] = cosine
     entries, usable = _load({*cosines, *(pk for near in cosines.values() for pk in near)})
     for pk in entries.keys() & languages.keys():
         entries[pk] = replace(entries[pk], language=languages[pk], original=None)
     undecided = set(cosines)
     originals = {}
     for pk in sorted(cosines):
-        near = [entries[other] for other in cosines[pk] if other in entries]
+        near = [entries[neighbour] for neighbour in cosines[pk] if neighbour in entries]
         for other in near:
             original = other.original or other.pk
             if (

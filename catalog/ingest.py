@@ -3,8 +3,9 @@
 from collections.abc import Collection, Iterable
 from typing import Any
 
+from django.contrib.postgres.fields import ArrayField
 from django.db import transaction
-from django.db.models import F, Func, Q, QuerySet, Value
+from django.db.models import F, Func, Q, QuerySet, TextField, Value
 from django.db.models.functions import Now
 
 from accounts import sql
@@ -14,11 +15,11 @@ from catalog.categories import ensure_categories
 from catalog.changes import RECORD_COLUMNS, as_chosen, changes_from, staleness
 from catalog.formats.records import ItemRecord, RowError
 from catalog.item_rows import Row
-from catalog.models import Event, Item
+from catalog.models import Category, Event, Item
 from catalog.outcome import Outcome
 
 BATCH = 2000
-EDITED = Item._meta.get_field("edited")
+NAMES = ArrayField(TextField())
 
 
 def upsert_items(
@@ -52,15 +53,16 @@ def save_item(item: Item, changed: Collection[str]) -> None:
     """Store an editor's change, without undoing what workers wrote in the meantime."""
     item.description = item.description.replace("\r\n", "\n")  # as a browser sends it
     if not item.pk:
-        item.category_id = item.category_id or ensure_categories([""])[""]
-        given = {name for name in changed if getattr(item, name)}
-        item.edited = sorted(given & RECORD_COLUMNS - {"" if item.category.name else "category"})
+        if not hasattr(item, "category"):
+            item.category = Category.objects.get(pk=ensure_categories([""])[""])
+        chosen = RECORD_COLUMNS if item.category.name else RECORD_COLUMNS - {"category"}
+        item.edited = sorted(name for name in chosen.intersection(changed) if getattr(item, name))
         item.save()
         return
     stored = Item.with_private.select_for_update(no_key=True).get(pk=item.pk)
     # A form also trims the text, and a feed's may have line ends of either kind.
     same = item.description.strip() == stored.description.replace("\r\n", "\n").strip()
-    names = set(changed) - {"description" if same else ""}
+    names = set(changed) - {"description"} if same else set(changed)
     marks = as_chosen(names) | staleness(names)
     marks["edited"] = sorted({*stored.edited, *names & RECORD_COLUMNS})
     for column, value in marks.items():
@@ -91,8 +93,8 @@ def edit_items(items: QuerySet[Item], **changes: Any) -> int:
     names = {name.removesuffix("_id") for name in changes}
     edited: Any = F("edited")
     for name in names & RECORD_COLUMNS:
-        others = Func(edited, Value(name), function="array_remove", output_field=EDITED)
-        edited = Func(others, Value(name), function="array_append", output_field=EDITED)
+        others = Func(edited, Value(name), function="array_remove", output_field=NAMES)
+        edited = Func(others, Value(name), function="array_append", output_field=NAMES)
     return items.update(**as_chosen(names) | staleness(names) | changes, edited=edited)
 
 

@@ -12,9 +12,9 @@ FEWEST_WORDS = 4
 FEWEST_OTHER_LETTERS = 6  # some scripts put no space between words
 SURE = 0.8
 # The model takes Aragonese to be as likely as Spanish, which leaves it unsure of most titles.
-WIDELY_PUBLISHED = frozenset(
-    "ar bg ca cs da de el en es fa fi fr he hi hr hu id it ja ko nl no pl pt ro ru sk sr sv th tr "
-    "uk vi zh".split()  # noqa: SIM905
+WIDELY_PUBLISHED = re.compile(
+    "ar|bg|ca|cs|da|de|el|en|es|fa|fi|fr|he|hi|hr|hu|id|it|ja|ko|nl|no|pl|pt|ro|ru|sk|sr|sv|th|tr"
+    "|uk|vi|zh"
 )
 ODDS_OF_THE_REST = 0.2
 GUESSES = 8
@@ -37,7 +37,7 @@ def detect_language(title: str, description: str) -> str:
 
 def _likeliest(text: str) -> str:
     ranked = _identifier().rank(text)[:GUESSES]
-    odds = {code: p if code in WIDELY_PUBLISHED else p * ODDS_OF_THE_REST for code, p in ranked}
+    odds = {code: p if WIDELY_PUBLISHED.match(code) else p * ODDS_OF_THE_REST for code, p in ranked}
     unranked = 1 - sum(p for _, p in ranked)
     best = max(odds, key=odds.__getitem__)
     return best if odds[best] >= SURE * (sum(odds.values()) + unranked) else ""

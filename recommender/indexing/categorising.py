@@ -10,7 +10,7 @@ from django.db import transaction
 from accounts import sql
 from catalog import embed
 from catalog.categories import ensure_categories
-from catalog.models import CatalogVersion, Item
+from catalog.models import CatalogVersion
 from catalog.sample import KEY_PREFIX
 from recommender.engine.arrays import Vectors
 from recommender.indexing.texts import GIVEN_TAGS
@@ -63,7 +63,11 @@ def reconsider() -> None:
             FROM catalog_catalogversion"""
     )
     if max(now, then) > GROWTH * min(now, then):
-        Item.with_private.filter(category_is_automatic=True).update(needs_category=True)
+        sql.rows(
+            """UPDATE catalog_item SET needs_category = true WHERE id = ANY(ARRAY(
+                   SELECT id FROM catalog_item WHERE category_is_automatic
+                   ORDER BY id FOR NO KEY UPDATE))"""
+        )
         CatalogVersion.objects.update(examples=now)
 
 
