@@ -13,12 +13,16 @@ from benchmarks.timing import Comparison
 from recommender import cache, refits
 
 ROUNDS = 100
-STOCK = "ORM nearest 200 + pyversity"
+STOCK = "the stock recipe"
+
+
+def set_up_floor() -> None:
+    cache.client().set("floor", orjson.dumps({"results": [{"text": "x" * 400}] * 10}))
 
 
 def compare(client: Client, readers: list[str], label: str) -> list[Comparison]:
     """Each round is a click, the page after it, a refit, and the page that the refit cached."""
-    cache.client().set("floor", orjson.dumps({"results": [{"text": "x" * 400}] * 10}))
+    set_up_floor()
     user_ids = ensure_api_users(readers)
     laps: dict[str, list[float]] = defaultdict(list)
 
@@ -40,8 +44,8 @@ def compare(client: Client, readers: list[str], label: str) -> list[Comparison]:
         timed("floor", "/floor")
 
     median = {name: statistics.median(seconds) for name, seconds in laps.items()}
-    floor = f"{median['cached'] / median['floor']:.1f}x the floor"
     return [
-        Comparison(f"cached page, {label}", STOCK, median["cached"], median["stock"], 4, floor),
+        Comparison(f"cached page, {label}", STOCK, median["cached"], median["stock"], 5),
+        Comparison(f"cached page, {label}", "the floor", median["cached"], median["floor"], 1 / 3),
         Comparison(f"page after a click, {label}", STOCK, median["click"], median["stock"], 1),
     ]

@@ -14,7 +14,7 @@ from recommender.engine.fitting import fit_reader
 from recommender.engine.models import ReaderModel
 from recommender.models import Profile
 from recommender.store.histories import load_history
-from recommender.store.state import load_reader_model, load_site_model, load_state
+from recommender.store.state import State, load_reader_model, load_site_model, load_state
 
 # If the worker dies or the fit fails, the user comes due again after this long.
 CLAIM = timedelta(seconds=60)
@@ -43,14 +43,20 @@ def refit_due(seconds: float) -> None:
 def refit(user_id: int) -> None:
     # The version is read first, so that the history is at least as new as the fit claims.
     state = load_state(user_id)
-    history, now = load_history(user_id), time.time()
-    model = None
+    last_event = fit(state)
+    if last_event and time.time() - last_event < ACTIVE_SECONDS:
+        planning.cache_coming_pages(state)
+
+
+def fit(state: State) -> float | None:
+    """Fit and store. Returns the time of the last event, unless there is none or it was stale."""
+    assert state.user_id
+    history, model = load_history(state.user_id), None
     if len(history.times):
         site = load_site_model(state.site_version)
-        model = fit_reader(history, site, now, load_reader_model(user_id))
-    saved = save_fit(user_id, state.history_version, model)
-    if saved and model and now - history.times[-1] < ACTIVE_SECONDS:
-        planning.cache_coming_pages(state)
+        model = fit_reader(history, site, time.time(), load_reader_model(state.user_id))
+    saved = save_fit(state.user_id, state.history_version, model)
+    return float(history.times[-1]) if saved and model else None
 
 
 def save_fit(user_id: int, history_version: int, model: ReaderModel | None) -> bool:

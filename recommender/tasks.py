@@ -46,7 +46,7 @@ def prune() -> None:
 def embed_items() -> None:
     with sql.exclusive(indexing.LOCK, wait=False) as held:
         if held:
-            embed.encoder()  # loaded on the first tick, so that it is ready when needed
+            indexing.load_encoder()  # loaded on the first tick, so that it is ready when needed
             indexing.embed_waiting()
 
 

@@ -22,6 +22,7 @@ commands, which work whether or not the site is up:
   import_history FILE --user ID
                        load a Google Takeout watch history
   add_source ADDRESS   subscribe to a feed, or to all those of an OPML file
+  reembed              embed everything again, after a change of SEMFEED_ENCODER
   api_key NAME         print a new server key
   order FILE           print a file's lines in max-separation order
   evaluate [DIR]       replay a log, and compare the strategies on it

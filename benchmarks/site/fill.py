@@ -5,32 +5,58 @@ from pathlib import Path
 
 import numpy as np
 from django.db import connection
+from django.db.models import QuerySet
 
 from catalog import embed, ingest
 from catalog.events import add_events
 from catalog.formats.events import parse_events
 from catalog.formats.items import read_items
-from catalog.models import Embedding, Item
+from catalog.formats.records import EventRecord
+from catalog.models import Embedding, Event, Item
 from catalog.outcome import Outcome
 from catalog.sample import load_sample
 from recommender import indexing, tallies
+from recommender.models import Profile, SiteState
 from recommender.store.catalog import describe
 from recommender.store.packing import vector_text
 
 # A copy's cosine to its original is about 0.7, as between articles on one subject.
 NOISE = 1.0
+CROWD_EVENTS = 10
 
 
-def fill_catalog(file: Path | None, size: int) -> None:
-    """The file's items or else the sample's, topped up with perturbed copies of their vectors."""
+def fill_catalog(file: Path | None) -> None:
     if file:
         ingest.upsert_items(read_items(file), Outcome())
     else:
         load_sample()
     indexing.embed_waiting()
-    real = describe(list(Item.objects.values_list("pk", flat=True)))
-    if size > len(real.ids):
-        _add_copies(real.ids, real.vectors, size - len(real.ids))
+
+
+def real_items() -> QuerySet[Item]:
+    return Item.objects.exclude(key__regex="^(copy|import)-")
+
+
+def grow_catalog(size: int) -> None:
+    """Top it up with copies of the real items, whose vectors are perturbed."""
+    if (missing := size - Item.objects.count()) > 0:
+        real = describe(list(real_items().values_list("pk", flat=True)))
+        _add_copies(real.ids, real.vectors, missing)
+
+
+def add_crowd(readers: int) -> None:
+    """Simulated light readers, over the last month, who favour a few items heavily."""
+    rng = np.random.default_rng(0)
+    keys = list(Item.objects.order_by("shuffle").values_list("key", flat=True))
+    count = readers * CROWD_EVENTS
+    items = (len(keys) * rng.random(count) ** 3).astype(int).tolist()
+    starts = time.time() - rng.uniform(2, 30, readers) * 86400
+    times = (starts[:, None] + 200 * np.arange(CROWD_EVENTS)).ravel().tolist()
+    events = (
+        EventRecord(row, f"crowd-{row // CROWD_EVENTS}", keys[items[row]], times[row], "watch")
+        for row in range(count)
+    )
+    add_events(events, Outcome())
 
 
 def add_readers(prefix: str, readers: int, events: int) -> list[str]:
@@ -56,8 +82,10 @@ def add_readers(prefix: str, readers: int, events: int) -> list[str]:
 
 
 def settle() -> None:
-    """What workers and autovacuum would have done on a running site."""
+    """Leave the workers and autovacuum nothing to catch up on. Most users stay unfitted."""
     tallies.update_tallies()
+    Profile.objects.update(refit_due_at=None)
+    SiteState.objects.update(learned_through=Event.objects.latest("id").pk)
     with connection.cursor() as cursor:
         cursor.execute("VACUUM ANALYZE")
 
@@ -71,7 +99,8 @@ def _add_copies(ids: np.ndarray, vectors: np.ndarray, count: int) -> None:
         schema.remove_index(Embedding, index)  # building it afterwards is many times faster
         rows = np.arange(count) % len(ids)
         cursor.execute(
-            f"""INSERT INTO catalog_item (key, {columns}) SELECT 'copy-' || place, {columns}
+            f"""INSERT INTO catalog_item (key, {columns}) 
+                SELECT 'copy-' || gen_random_uuid(), {columns}
                 FROM unnest(%s::int8[]) WITH ORDINALITY AS copy (id, place)
                 JOIN catalog_item USING (id) ORDER BY place RETURNING id""",
             [ids[rows].tolist()],

@@ -16,7 +16,8 @@ START_SECONDS = 300
 
 
 class Client:
-    def __init__(self, port: int, key: str) -> None:
+    def __init__(self, port: int, key: str, pid: int) -> None:
+        self.port, self.key, self.pid = port, key, pid
         self.connection = HTTPConnection("127.0.0.1", port, timeout=60)
         self._headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/json"}
 
@@ -30,14 +31,18 @@ class Client:
         return orjson.loads(content)
 
 
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
 @contextmanager
 def serving() -> Iterator[Client]:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     server = services.web("127.0.0.1", port)
-    server.start()
+    pid = server.start().pid
     try:
-        client = Client(port, create_server_key("benchmark"))
+        client = Client(port, create_server_key("benchmark"), pid)
         with closing(client.connection):
             _wait_for(client)
             yield client

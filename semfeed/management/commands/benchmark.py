@@ -20,8 +20,14 @@ class Command(BaseCommand):
         parser.add_argument("parts", nargs="*", help="such as pages or hsmm (default: all)")
         parser.add_argument("--catalog", type=Path, help="an items file (default: the sample)")
         parser.add_argument(
-            "--items", type=int, default=10_000, help="top the catalog up to this many, with copies"
+            "--items",
+            type=int,
+            nargs="+",
+            default=[10_000, 100_000],
+            metavar="N",
+            help="catalog sizes, reached with perturbed copies (default: 10000 100000)",
         )
+        parser.add_argument("--seconds", type=int, default=300, help="of load (default: 300)")
 
     def handle(self, *args: Any, parts: list[str], **options: Any) -> None:
         if not (settings.ROOT / "benchmarks").is_dir():
@@ -34,7 +40,7 @@ class Command(BaseCommand):
             raise CommandError(f"No part is called {unknown.pop()}. Use {', '.join(suite.PARTS)}.")
         if options["catalog"] and not options["catalog"].is_file():
             raise CommandError(f"There is no file {options['catalog']}.")
-        suite.run(parts or list(suite.PARTS), options["catalog"], options["items"])
+        suite.run(parts or suite.PARTS, options["catalog"], options["items"], options["seconds"])
 
 
 def _again_in_a_scratch_site() -> int:
@@ -45,5 +51,6 @@ def _again_in_a_scratch_site() -> int:
             "SEMFEED_HOME": home,
             "DJANGO_SETTINGS_MODULE": SCRATCH_SETTINGS,
             "PYTHONPATH": str(settings.ROOT),
+            "OPENBLAS_NUM_THREADS": "1",  # as in a site's own processes
         }
         return subprocess.call([sys.executable, "-P", "-m", "semfeed", *sys.argv[1:]], env=env)
