@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from accounts.api_users import ensure_api_users
 from benchmarks.site import fill
 from benchmarks.timing import Comparison, Figure
-from catalog.models import CatalogVersion, Event
+from catalog.models import Event
 from recommender import feedback, refits, tallies
 from recommender.models import Profile
 from recommender.store.state import load_state
@@ -22,7 +22,7 @@ def measure(readers: dict[int, list[str]]) -> Iterator[Comparison | Figure]:
         laps = []
         for user in (users * ROUNDS)[:ROUNDS]:
             Profile.objects.filter(user=user).update(parameters=None)
-            CatalogVersion.objects.update(token=CatalogVersion().token)  # nothing is remembered
+            fill.touch_catalog()
             cold = _seconds(refits.fit, load_state(user))
             feedback.record_opening(user, next(items))
             laps.append((_seconds(refits.fit, load_state(user)), cold))

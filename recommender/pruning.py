@@ -2,18 +2,19 @@
 
 from datetime import timedelta
 
+from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
 from django.db.models import Exists, OuterRef
 from django.db.models.functions import Now
 
 from accounts.models import User
 from catalog.models import Event
-from recommender.models import ServedPage
+from recommender.models import ServedPage, Subject
 
 PAGES_KEPT = timedelta(days=7)
 ANONYMOUS_PAGES_KEPT = timedelta(days=1)
-# Longer than a guest's cookie lasts, so nobody can come back for what goes.
-GUESTS_KEPT = timedelta(days=30)
+# As long as a guest's cookie lasts, so nobody can come back for what goes.
+GUESTS_KEPT = timedelta(seconds=settings.SESSION_COOKIE_AGE)
 BATCH = 1000
 
 
@@ -40,4 +41,6 @@ def _prune_guests() -> None:
         date_joined__lt=since,
     )
     while batch := list(idle.values_list("pk", flat=True)[:BATCH]):
+        # Those who never came back still count in an experiment.
+        Subject.objects.filter(user__in=batch).update(user=None)
         User.objects.filter(pk__in=batch).delete()

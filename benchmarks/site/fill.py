@@ -2,6 +2,7 @@
 
 import time
 from pathlib import Path
+from uuid import uuid4
 
 import numpy as np
 from django.db import connection
@@ -12,7 +13,7 @@ from catalog.events import add_events
 from catalog.formats.events import parse_events
 from catalog.formats.items import read_items
 from catalog.formats.records import EventRecord
-from catalog.models import Embedding, Event, Item
+from catalog.models import CatalogVersion, Embedding, Event, Item
 from catalog.outcome import Outcome
 from catalog.sample import load_sample
 from recommender import indexing, tallies
@@ -42,6 +43,11 @@ def grow_catalog(size: int) -> None:
     if (missing := size - Item.objects.count()) > 0:
         real = describe(list(real_items().values_list("pk", flat=True)))
         _add_copies(real.ids, real.vectors, missing)
+
+
+def touch_catalog() -> None:
+    """Make every process forget what it remembers of the catalog."""
+    CatalogVersion.objects.update(token=uuid4())
 
 
 def add_crowd(readers: int) -> None:
@@ -99,7 +105,7 @@ def _add_copies(ids: np.ndarray, vectors: np.ndarray, count: int) -> None:
         schema.remove_index(Embedding, index)  # building it afterwards is many times faster
         rows = np.arange(count) % len(ids)
         cursor.execute(
-            f"""INSERT INTO catalog_item (key, {columns}) 
+            f"""INSERT INTO catalog_item (key, {columns})
                 SELECT 'copy-' || gen_random_uuid(), {columns}
                 FROM unnest(%s::int8[]) WITH ORDINALITY AS copy (id, place)
                 JOIN catalog_item USING (id) ORDER BY place RETURNING id""",
@@ -113,7 +119,6 @@ def _add_copies(ids: np.ndarray, vectors: np.ndarray, count: int) -> None:
                 )
                 unit = (vector / np.linalg.norm(vector)).astype(np.float32)
                 copy.write_row((pk, vector_text(unit), embed.MODEL))
-        cursor.execute(
-            "SET CONSTRAINTS ALL IMMEDIATE; UPDATE catalog_catalogversion SET token = gen_random_uuid()"
-        )
+        cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")  # no index is built with checks pending
         schema.add_index(Embedding, index)
+    touch_catalog()

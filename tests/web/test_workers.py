@@ -113,7 +113,7 @@ def test_old_pages_are_pruned(api, days, left):
 def test_only_idle_guests_are_pruned(api):
     api.send("caller's", keys_in("Art", 1))
     idle, active = User.objects.create(), User.objects.create()
-    long_ago = timezone.now() - timedelta(days=40)
+    long_ago = timezone.now() - timedelta(days=200)
     User.objects.update(date_joined=long_ago)
     Event.objects.update(timestamp=long_ago)
     for guest, moment in ((idle, long_ago), (active, timezone.now())):
