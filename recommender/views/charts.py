@@ -5,7 +5,6 @@ from datetime import UTC, datetime
 
 import numpy as np
 
-from catalog.models import Category
 from recommender.engine.arrays import Floats
 from recommender.engine.habits import Visits
 from recommender.insights import Spacing
@@ -22,7 +21,13 @@ class Row:
     dots: list[tuple[float, float]]  # position and radius
 
 
-def timeline(visits: Visits) -> list[Row]:
+@dataclass(frozen=True, slots=True)
+class Line:
+    points: str
+    scale: tuple[int, ...]  # percentages, from the top down
+
+
+def timeline(visits: Visits, names: dict[int, str]) -> list[Row]:
     """A row for each of the most visited categories, and one for all the rest."""
     span = max(float(np.ptp(visits.times)), 1.0)
     columns = ((visits.times - visits.times[0]) / span * (COLUMNS - 1)).round().astype(int)
@@ -30,7 +35,6 @@ def timeline(visits: Visits) -> list[Row]:
     np.add.at(counts, (visits.codes, columns), 1)
     order = np.argsort(-counts.sum(axis=1), kind="stable")
     ids = visits.categories[order[:ROWS]].tolist()
-    names = dict(Category.objects.filter(pk__in=ids).values_list("pk", "name"))
     rows = [
         (names.get(pk) or "No category", pk, counts[code])
         for pk, code in zip(ids, order, strict=False)
@@ -41,10 +45,10 @@ def timeline(visits: Visits) -> list[Row]:
     return [Row(name, pk, int(row.sum()), _dots(row, busiest)) for name, pk, row in rows]
 
 
-def line(shares: Floats) -> str:
-    """The points of a polyline through values from 0 to 1."""
-    across = np.linspace(0, 100, len(shares))
-    return " ".join(f"{x:.1f},{100 - 100 * y:.1f}" for x, y in zip(across, shares, strict=True))
+def line(shares: Floats) -> Line:
+    top = next(top for top in (20, 50, 100) if 100 * shares.max() <= top)
+    places = zip(np.linspace(0, 100, len(shares)), 100 * shares / top, strict=True)
+    return Line(" ".join(f"{x:.1f},{100 - 100 * y:.1f}" for x, y in places), (top, top // 2, 0))
 
 
 def bars(spacing: Spacing) -> list[list[dict[str, float]]]:

@@ -1,11 +1,13 @@
 """The insights page."""
 
+import time
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from catalog.models import Category
 from recommender import readers
 from recommender.engine.habits import Visits
 from recommender.insights import novelty_over_time, spacing_of, visits_of
@@ -17,6 +19,8 @@ from recommender.views.wording import DIAL, MODES
 
 STANDINGS = 10
 KEEN_BELOW, TIRED_ABOVE = 0.4, 0.6  # chances of being bored
+LONG_REST = 14 * 86400
+FEELINGS = {"keen": "Keen", "rested": "Ready again", "undecided": "In between", "tired": "Tired of it"}
 
 
 @require_safe
@@ -31,6 +35,7 @@ def insights(request: HttpRequest) -> HttpResponse:
 def _history(state: State, visits: Visits) -> dict[str, Any]:
     now = readers.reader_state(state.user_id)
     times, preferences = novelty_over_time(state, visits)
+    names = dict(Category.objects.filter(pk__in=visits.categories).values_list("pk", "name"))
     first, last, dial = visits.times[0], visits.times[-1], state.choices.novelty
     return {
         "visits": len(visits),
@@ -38,20 +43,34 @@ def _history(state: State, visits: Visits) -> dict[str, Any]:
         "mode": MODES.get(now.mode or ""),
         "novelty": 100 * now.novelty_preference,
         "dial": None if dial is None else DIAL.get(dial, f"{dial:.0%} new"),
-        "timeline": charts.timeline(visits),
+        "timeline": charts.timeline(visits, names),
         "timeline_labels": charts.time_labels(first, (first + last) / 2, last),
-        "standings": [_in_words(standing) for standing in now.categories[:STANDINGS]],
+        "standings": _standings(now, visits, names),
         "line": charts.line(preferences) if len(preferences) > 1 else "",
         "line_labels": charts.time_labels(times[0], times[len(times) // 2], times[-1]),
         "line_ends": (100 * preferences[0], 100 * preferences[-1]),
     }
 
 
-def _in_words(standing: readers.Standing) -> dict[str, Any]:
-    bored = standing.boredom
-    feeling = "keen" if bored < KEEN_BELOW else "tired" if bored > TIRED_ABOVE else "undecided"
-    name = standing.category or "No category"
-    return {"name": name, "feeling": feeling, "keenness": round(100 * (1 - bored))}
+def _standings(
+    now: readers.ReaderState, visits: Visits, names: dict[int, str]
+) -> list[dict[str, Any]]:
+    """The most visited topics, the keenest first. An interest that was only picked is not one."""
+    visited = (names.get(pk) for pk in visits.categories[visits.codes].tolist())
+    latest = dict(zip(visited, visits.times.tolist(), strict=True))
+    standings = [standing for standing in now.categories if standing.category in latest]
+    rows = []
+    for standing in sorted(standings[:STANDINGS], key=lambda standing: standing.boredom):
+        feeling = _feeling(standing.boredom, time.time() - latest[standing.category])
+        name, keenness = standing.category or "No category", round(100 * (1 - standing.boredom))
+        rows.append({"name": name, "keenness": keenness, "feeling": feeling, "words": FEELINGS[feeling]})
+    return rows
+
+
+def _feeling(boredom: float, away: float) -> str:
+    if boredom >= KEEN_BELOW:
+        return "tired" if boredom > TIRED_ABOVE else "undecided"
+    return "rested" if away > LONG_REST else "keen"
 
 
 def _latest_page(request: HttpRequest, state: State) -> dict[str, Any]:
