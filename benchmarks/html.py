@@ -15,7 +15,7 @@ from benchmarks.site.server import Client
 from benchmarks.timing import Comparison
 from catalog.models import Item
 from recommender import feedback, refits
-from recommender.views.feed import PAGE_SIZE
+from recommender.views.feed import PAGE_SIZE, SCRIPT_COOKIE
 
 ROUNDS = 60
 TARGET = 0.5  # at most twice the API's time
@@ -44,24 +44,29 @@ def compare(client: Client, readers: list[str], label: str) -> list[Comparison]:
     items = Item.objects.filter(servable=True).order_by("shuffle")[:ROUNDS]
     for number, item in enumerate(items):
         name, user_id, twin_id, cookie = pairs[number % len(pairs)]
+        browser = {"Cookie": f"{cookie}; {SCRIPT_COOKIE}=1"}
+        front = f"/api/feed?user={name}&page_size={PAGE_SIZE}"
         for pk in (user_id, twin_id):
             feedback.record_opening(pk, item)
-        theirs = api("page after a click", f"/api/feed?user={name}&page_size={PAGE_SIZE}")
-        ours = html("page after a click", "/", cookie)
-        for work, headers in (("cached page", {}), ("cached scroll", {"HX-Request": "true"})):
+        theirs, ours = api("after a click", front), html("after a click", "/", browser)
+        for work, headers in (("next", browser), ("scroll", browser | {"HX-Request": "true"})):
+            theirs, ours = api(work, theirs), html(work, ours, headers)
+        for work, headers in (("first", browser), ("first, no script", {"Cookie": cookie})):
             for pk in (user_id, twin_id):
-                refits.refit(pk)
+                refits.refit(pk)  # caches the coming pages
             client.call("/healthz")  # wakes the server, so that neither side pays for that
-            theirs, ours = api(work, theirs), html(work, ours, cookie | headers)
+            theirs, _ = api(work, front), html(work, "/", headers)
+            client.call(theirs)  # or the API would take the next first page for a retry
 
     median = {name: statistics.median(seconds) for name, seconds in laps.items()}
     return [
         Comparison(f"HTML {work}, {label}", PEER, median[work], median[f"api {work}"], TARGET)
-        for work in ("cached page", "cached scroll", "page after a click")
+        for work in median
+        if not work.startswith("api")
     ]
 
 
-def _twin_of(user_id: int) -> tuple[int, dict[str, str]]:
+def _twin_of(user_id: int) -> tuple[int, str]:
     twin, _ = User.objects.get_or_create(email=f"twin-{user_id}@example.org")
     sql.rows(
         """INSERT INTO catalog_event (user_id, item_id, timestamp, type)
@@ -73,8 +78,7 @@ def _twin_of(user_id: int) -> tuple[int, dict[str, str]]:
     browser = Browser()
     browser.force_login(twin)
     session = browser.cookies[settings.SESSION_COOKIE_NAME].value
-    cookies = f"{settings.SESSION_COOKIE_NAME}={session}; {settings.CSRF_COOKIE_NAME}={'x' * 32}"
-    return twin.pk, {"Cookie": cookies}
+    return twin.pk, f"{settings.SESSION_COOKIE_NAME}={session}; csrftoken={'x' * 32}"
 
 
 def _get(client: Client, path: str, headers: dict[str, str]) -> str:

@@ -1,5 +1,7 @@
 """The feed in a browser."""
 
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -15,6 +17,8 @@ from recommender.views.rendering import card_context, fragment
 PAGE_SIZE = 12  # fills rows of one to four cards
 # A bookmark or a restored tab older than this starts a new visit.
 STALE_SECONDS = 12 * 3600
+# Set by the site's script, which can give a new visit its address with no redirect.
+SCRIPT_COOKIE = "script"
 
 
 @require_safe
@@ -33,29 +37,55 @@ def feed(request: HttpRequest) -> HttpResponse:
     except BadCursor:
         restart = HttpResponseClientRedirect if is_scrolling else HttpResponseRedirect
         return restart(fresh_feed_address())
-    category = next(iter(page.options.categories), "")
-    if page.age > STALE_SECONDS and not is_scrolling:
-        return HttpResponseRedirect(fresh_feed_address(category))
-
     above = min(number(request.GET.get("above")), page.cursor.number)
-    first, pages = page.cursor.step(-above), [page]
-    if above and not is_scrolling:
-        pages[:0] = feeds.get_pages_again(user_id, first, page.cursor.number - 1)
-    chosen = feedback.preferences_of(user_id)
-    context = card_context(request, chosen, [card for each in pages for card in each.cards])
-    context |= {"pages": pages, "last": page, "above": above, "category": category}
-    context |= {"previous": first.step(-1) if first.number else None, "user": request.user}
     if is_scrolling:
-        return HttpResponse(fragment("pages", **context))
-    body = fragment("feed", **context, **controls.context(chosen, category))
-    return render(request, "feed/feed.html", {"body": body, "category": category})
+        return HttpResponse(fragment("pages", **_context(request, user_id, [page], above)))
+    if page.age > STALE_SECONDS:
+        return HttpResponseRedirect(fresh_feed_address(_category(page)))
+    first, last_number = page.cursor.step(-above), page.cursor.number - 1
+    earlier = feeds.get_pages_again(user_id, first, last_number) if above else []
+    return _whole_page(request, user_id, [*earlier, page], above)
 
 
 def _start(request: HttpRequest, user_id: int | None) -> HttpResponse:
     category = request.GET.get("category", "").replace("\0", "")[:200]
     options = Options(size=PAGE_SIZE, categories=(category,) if category else ())
-    cursor = feeds.start_visit(user_id, options).cursor
-    response = HttpResponseRedirect(feed_address(cursor))
+    page = feeds.start_visit(user_id, options)
+    if SCRIPT_COOKIE in request.COOKIES:
+        response = _whole_page(request, user_id, [page], above=0)
+    else:
+        response = HttpResponseRedirect(feed_address(page.cursor))
     if user_id is None:
-        visitors.remember_visit(request, response, cursor.visit)
+        visitors.remember_visit(request, response, page.cursor.visit)
     return response
+
+
+def _whole_page(
+    request: HttpRequest, user_id: int | None, pages: list[feeds.Feed], above: int
+) -> HttpResponse:
+    context = _context(request, user_id, pages, above)
+    category = context["category"]
+    body = fragment("feed", **context, **controls.context(context["chosen"], category))
+    frame = {"body": body, "category": category, "csrf_token": context["csrf"]}
+    return render(request, "feed/feed.html", frame)
+
+
+def _context(
+    request: HttpRequest, user_id: int | None, pages: list[feeds.Feed], above: int
+) -> dict[str, Any]:
+    last = pages[-1]
+    before = last.cursor.step(-above - 1)
+    cards = [card for page in pages for card in page.cards]
+    return card_context(request, feedback.preferences_of(user_id), cards) | {
+        "here": feed_address(last.cursor, above),
+        "pages": pages,
+        "last": last,
+        "above": above,
+        "previous": before if before.number >= 0 else None,
+        "category": _category(last),
+        "user": request.user,
+    }
+
+
+def _category(page: feeds.Feed) -> str:
+    return next(iter(page.options.categories), "")

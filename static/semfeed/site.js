@@ -4,6 +4,11 @@
   const toast = document.getElementById("toast");
   let toastTimer;
 
+  // With this cookie the server skips the redirect to a new visit's address, and leaves it to us.
+  document.cookie = "script=1; path=/; max-age=604800; samesite=lax";
+  const address = document.querySelector("[data-address]")?.dataset.address;
+  if (address) history.replaceState(null, "", address + location.hash);
+
   on("htmx:beforeSwap", ({ detail }) => {
     if (!detail.shouldSwap || !detail.target.matches(".pager")) return;
     // The address names every page on the screen, so Back and reload bring them all again.
