@@ -20,7 +20,12 @@ from recommender.views.wording import DIAL, MODES
 STANDINGS = 10
 KEEN_BELOW, TIRED_ABOVE = 0.4, 0.6  # chances of being bored
 LONG_REST = 14 * 86400
-FEELINGS = {"keen": "Keen", "rested": "Ready again", "undecided": "In between", "tired": "Tired of it"}
+FEELINGS = {
+    "keen": "Keen",
+    "rested": "Ready again",
+    "undecided": "In between",
+    "tired": "Tired of it",
+}
 
 
 @require_safe
@@ -63,7 +68,9 @@ def _standings(
     for standing in sorted(standings[:STANDINGS], key=lambda standing: standing.boredom):
         feeling = _feeling(standing.boredom, time.time() - latest[standing.category])
         name, keenness = standing.category or "No category", round(100 * (1 - standing.boredom))
-        rows.append({"name": name, "keenness": keenness, "feeling": feeling, "words": FEELINGS[feeling]})
+        rows.append(
+            {"name": name, "keenness": keenness, "feeling": feeling, "words": FEELINGS[feeling]}
+        )
     return rows
 
 

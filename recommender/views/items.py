@@ -9,7 +9,8 @@ from django.http import (
     HttpResponseBadRequest,
     HttpResponseRedirect,
 )
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from catalog.models import Event, Item
@@ -56,7 +57,7 @@ def open_item(request: HttpRequest, item_id: int, cursor: str | None = None) -> 
         _record_opening(request, item, cursor)
     if web_link(item.url) and ("leave" in request.GET or not player_of(item)):
         return HttpResponseRedirect(item.url)
-    return redirect("item", item.pk)
+    return HttpResponseRedirect(f"{reverse('item', args=[item.pk])}?play")
 
 
 @require_safe
@@ -65,6 +66,7 @@ def item_page(request: HttpRequest, item_id: int) -> HttpResponse:
     item = get_object_or_404(Item, pk=item_id, servable=True)
     user_id, card = visitors.reader_id(request), _card(item)
     buttons = card_context(request, feedback.preferences_of(user_id), [card])
+    was_opened = item.pk in buttons["marks"].opened
     similar = discovery.similar_items(item, user_id, SIMILAR)
     context = {
         "card": card,
@@ -72,7 +74,8 @@ def item_page(request: HttpRequest, item_id: int) -> HttpResponse:
         "picture": picture(item.thumbnail),
         "host": host(item.url),
         "age": age(item.published_at) if item.published_at else "",
-        "was_opened": item.pk in buttons["marks"].opened,
+        "was_opened": was_opened,
+        "autoplay": was_opened and "play" in request.GET,
         "actions": fragment("actions", card=card, acted=False, **buttons),
         "similar": card_grid(request, user_id, similar, "h3") if similar else "",
     }

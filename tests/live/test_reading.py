@@ -27,8 +27,8 @@ def test_from_guest_to_account_to_deletion(page):
     open_first(page)
     email = sign_up(page)
     interests = page.locator(".tile strong").all_inner_texts()[:3]
-    for name in interests:
-        page.get_by_role("checkbox", name=name).check()
+    for tile in page.locator(".tile").all()[:3]:
+        tile.click()
     submit(page, "Show my feed")
     assert set(interests) <= set(card_categories(page))
 

@@ -4,6 +4,7 @@ import gzip
 import re
 
 import pytest
+from django.template.loader import render_to_string
 from django.test import Client
 
 from accounts.keys import create_setup_token
@@ -158,3 +159,14 @@ def test_odd_addresses_are_no_error(client, reader):
     assert client.get(f"/item/{10**30}").status_code == 404
     assert client.post(f"/history/{10**30}/remove").status_code == 302
     assert client.post("/dial", {"novelty": "nan"}).status_code == 400
+
+
+def test_the_error_page_needs_no_request():
+    assert "Something went wrong" in render_to_string("500.html")
+
+
+def test_a_browser_that_runs_script_is_spared_the_redirect(client):
+    client.cookies["script"] = "1"
+    page = client.get("/")
+    address = re.search(r'data-address="([^"]+)"', page.text)[1]
+    assert links(client.get(address)) == links(page) != []
