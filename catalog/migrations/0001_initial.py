@@ -637,7 +637,9 @@ class Migration(migrations.Migration):
             ],
             options={
                 "indexes": [
-                    django.contrib.postgres.indexes.GinIndex(fields=["marks"], name="entry_marks")
+                    django.contrib.postgres.indexes.GinIndex(
+                        fastupdate=False, fields=["marks"], name="entry_marks"
+                    )
                 ],
                 "constraints": [
                     models.UniqueConstraint(fields=("source", "item"), name="entry_once")

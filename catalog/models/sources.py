@@ -47,9 +47,15 @@ class SeenEntry(models.Model):
     marks = ArrayField(models.BigIntegerField())  # hashes by which the entry is known again
     digests = models.JSONField()  # a checksum for each column, to tell which the feed changed
 
+    source_id: int
+    item_id: int
+    mark: int  # the one that a search found it by
+    key: str  # its item's, likewise from the search
+
     class Meta:
         constraints = [models.UniqueConstraint(fields=["source", "item"], name="entry_once")]
-        indexes = [GinIndex(fields=["marks"], name="entry_marks")]
+        # With fastupdate, every look-up would read through all recent additions.
+        indexes = [GinIndex(fields=["marks"], name="entry_marks", fastupdate=False)]
 
     def __str__(self) -> str:
         return f"item {self.item_id} in source {self.source_id}"

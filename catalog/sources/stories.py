@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from zlib import crc32
 
 from django.db.models import Q
-from django.db.models.expressions import RawSQL
 
 from accounts import sql
 from catalog.formats.feeds.entries import Entry
@@ -14,6 +13,12 @@ from catalog.models.sources import SeenEntry, Source
 from catalog.sources.marks import KINDS, Marks, item_key, mark_entries
 
 COLUMNS = ("description", "tags", "url", "thumbnail", "media_url", "media_type", "is_short")
+# One look-up a mark, whatever the planner believes of tables that have just grown.
+SEEN_WITH_MARKS = """
+    SELECT seen.*, mark, (SELECT key FROM catalog_item WHERE id = item_id)
+    FROM unnest(%s::int8[]) mark,
+         LATERAL (SELECT * FROM catalog_seenentry WHERE marks @> ARRAY[mark] OFFSET 0) seen
+    ORDER BY seen.id DESC"""
 
 
 @dataclass
@@ -36,22 +41,14 @@ def recognise(source: Source, entries: list[Entry]) -> list[Story]:
 
 def _find_items(source: Source, stories: list[Story]) -> None:
     """Point each story to the item that already tells it, if there is one."""
-    marks = sql.array(mark for story in stories for mark in story.marks.values())
-    # One look-up a mark: `&&` would compare every row that it finds with every mark.
-    found = RawSQL(
-        "SELECT id FROM unnest(%s::int8[]) mark, LATERAL "
-        "(SELECT id FROM catalog_seenentry WHERE marks @> ARRAY[mark] OFFSET 0) seen",
-        [marks],
-    )
     own: dict[int, list[SeenEntry]] = defaultdict(list)
     elsewhere: dict[int, str] = {}
-    known = SeenEntry.objects.filter(pk__in=found).select_related("item").order_by("-id")
-    for seen in known.only("source_id", "marks", "digests", "item__key"):
-        for mark in seen.marks:
-            if seen.source_id == source.pk:
-                own[mark].append(seen)
-            else:
-                elsewhere[mark] = seen.item.key
+    marks = sql.array(mark for story in stories for mark in story.marks.values())
+    for seen in SeenEntry.objects.raw(SEEN_WITH_MARKS, [marks]):
+        if seen.source_id == source.pk:
+            own[seen.mark].append(seen)
+        else:
+            elsewhere[seen.mark] = seen.key
     _match_own(stories, own)
     strangers = [story for story in stories if not story.seen and not story.entry.video_id]
     by_link = _keys_by_link([s.entry.url for s in strangers if "link" in s.marks])
@@ -66,7 +63,7 @@ def _match_own(stories: list[Story], own: dict[int, list[SeenEntry]]) -> None:
         for story in (story for story in stories if kind in story.marks):
             for seen in own.get(story.marks[kind], ()):
                 if not (story.seen or seen.pk in taken or _is_next_issue(story, seen)):
-                    story.seen, story.key = seen, seen.item.key
+                    story.seen, story.key = seen, seen.key
                     taken.add(seen.pk)
 
 
