@@ -4,12 +4,13 @@ import codecs
 import html
 import re
 from html.entities import html5
+from typing import TypeAlias
 
 from lxml import etree
 
 from catalog.formats.records import FormatError
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 MAX_PARTS = 2_000_000  # tags and attributes, each of which costs far more memory than its bytes
 
