@@ -3,6 +3,7 @@ from django.urls import path
 from recommender.api import browsing, events, items, preferences, reactions, reference, users
 from recommender.api.feed import FeedView
 from recommender.api.health import HealthView
+from recommender.api.insights import InsightsView
 from recommender.api.order import OrderView
 from recommender.api.takeout import TakeoutView
 
@@ -22,6 +23,7 @@ urlpatterns = [
     path("api/mutes", preferences.MutesView.as_view()),
     path("api/preferences", preferences.PreferencesView.as_view()),
     path("api/user", users.UserView.as_view()),
+    path("api/user/insights", InsightsView.as_view()),
     path("api/user/export", users.ExportView.as_view()),
     path("api/user/merge", users.MergeView.as_view()),
     path("api/user/close", users.ClosingView.as_view()),

@@ -60,6 +60,7 @@ CALLS = {
     "DELETE /api/user": ({"key"}, {"user": None}),
     "POST /api/user/close": (ACCOUNTS, {"password": PASSWORD}),
     "GET /api/user/export": (READERS, {"user": None}),
+    "GET /api/user/insights": (READERS, {"user": None}),
     "POST /api/user/merge": ({"key"}, {"user": None, "guest": "visitor"}),
     "POST /api/user/token": ({"login"}, {}),
     "DELETE /api/user/token": (ACCOUNTS, {}),
@@ -68,7 +69,8 @@ CALLS = {
 READING_POSTS = {"POST /api/feed", "POST /api/order"}
 # These must show the user's own mark, which proves that a leak would be noticed.
 TELLING = {
-    f"GET /api/{name}" for name in ("events", "takeout", "preferences", "user", "user/export")
+    f"GET /api/{name}"
+    for name in ("events", "takeout", "preferences", "user", "user/export", "user/insights")
 }
 
 

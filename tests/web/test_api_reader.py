@@ -10,7 +10,7 @@ from accounts.models import User
 from catalog.models import Category, Event, Item, Source
 from catalog.uploads import jobs, limits
 from tests.web.api_callers import Caller
-from tests.web.helpers import PASSWORD, categories, ids, keys_in
+from tests.web.helpers import PASSWORD, categories, ids, keys_in, vectors_of
 
 TAKEOUT = Path(__file__).parents[1] / "formats" / "takeout"
 ODD_IDS = ["a/b/", "a,b", "what?#", "100%", "%2F", "..", "similar", "a+b c&d=e", "名前 🙂", "0"]
@@ -200,6 +200,28 @@ def test_a_guest_is_merged_once_and_keeps_their_place(call, api):
     assert (state["mode"], found(state["categories"], "category")) == ("focused", categories()[:1])
     assert len(call("GET /api/user/export", user="ada")["events"]) == 5
     assert call.refusal("GET /api/user/export", user="visitor")[0] == 404
+
+
+def test_insights_chart_the_history_and_the_latest_page(call):
+    assert call("GET /api/user/insights", user="a") == {
+        "visits": [],
+        "novelty": [],
+        "distances": None,
+    }
+    name, days = categories()[0], ["2024-05-01", "2024-05-01", "2024-05-03"]
+    rows = [{"item": key, "timestamp": day} for key, day in zip(keys_in(name), days, strict=False)]
+    call("POST /api/events", rows, user="a")
+    page = ids(call("GET /api/feed", user="a"))
+    insights = call("GET /api/user/insights", user="a")
+    assert [tuple(row.values()) for row in insights["visits"]] == [
+        (days[0], name, 2),
+        (days[2], name, 1),
+    ]
+    assert len(insights["novelty"]) == 3
+    vectors = vectors_of(page)
+    assert insights["distances"]["shown"] == pytest.approx(
+        1 - (vectors[1:] * vectors[:-1]).sum(1), abs=1e-5
+    )
 
 
 def test_closing_an_account_takes_its_password(reader):
