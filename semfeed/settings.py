@@ -175,6 +175,7 @@ SPECTACULAR_SETTINGS = {
     "DESCRIPTION": "Press **Authorize** and paste a server key or a personal token to try a call.",
     "SORT_OPERATIONS": False,
     "SORT_OPERATION_PARAMETERS": False,
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
     "POSTPROCESSING_HOOKS": [],
     "APPEND_COMPONENTS": {"securitySchemes": {"key": {"type": "http", "scheme": "bearer"}}},
 }

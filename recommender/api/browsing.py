@@ -15,10 +15,10 @@ from recommender.store.selection import Selection, category_sizes
 from recommender.store.state import load_state
 
 PAGE_SIZE = fields.page_size(DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE)
-SIMILAR = {"item": fields.ITEM, "user": fields.USER, "page_size": PAGE_SIZE}
-SEARCH = {
+SIMILAR: fields.Fields = {"item": fields.ITEM, "user": fields.OPTIONAL_USER, "page_size": PAGE_SIZE}
+SEARCH: fields.Fields = {
     "q": s.CharField(max_length=200, help_text='Words, "a phrase", `or`, and -unwanted.'),
-    "user": fields.USER,
+    "user": fields.OPTIONAL_USER,
     "page_size": PAGE_SIZE,
     "cursor": fields.cursor(),
 }

@@ -25,24 +25,29 @@ EPOCH = datetime.fromtimestamp(0, UTC)
 MICROSECOND = timedelta(microseconds=1)
 ROWS_PER_CALL = 100  # against an account's rate limit
 
-FILTERS: dict[str, s.Field] = {
+FILTERS: fields.Fields = {
     "item": fields.Id(required=False, help_text="Only events of this item."),
     "type": fields.one_of(TYPES, "Only events of this type."),
     "timestamp": s.DateTimeField(required=False, help_text="Only events at exactly this time."),
     "id": fields.Id(required=False, help_text="Only the event that was sent with this id."),
 }
 LOOKUPS = {"item": "item__key", "id": "key"}
-LISTING = {
+LISTING: fields.Fields = {
     "user": fields.USER,
     **FILTERS,
     "page_size": fields.page_size(100, 1000),
     "cursor": fields.cursor(r"(-[0-9]{1,16}|[0-9]{1,17})\.[0-9]{1,15}"),
 }
-FORGETTING = {"user": fields.USER, **FILTERS, "all": fields.flag("Needed if there is no filter.")}
+RECORDING: fields.Fields = {"user": fields.OPTIONAL_USER}
+FORGETTING: fields.Fields = {
+    "user": fields.USER,
+    **FILTERS,
+    "all": fields.flag("Needed if there is no filter."),
+}
 
 
 class NewEvent(s.Serializer):
-    user = fields.USER
+    user = fields.OPTIONAL_USER
     item = fields.ITEM
     type = fields.one_of(TYPES, "`watch` if left out.")
     timestamp = s.DateTimeField(required=False, help_text="Or Unix seconds. Now if left out.")
@@ -86,7 +91,7 @@ class EventsView(Endpoint):
         pk, timestamp, *_ = found[size - 1]
         return call.listing(results, f"{(timestamp - EPOCH) // MICROSECOND}.{pk}")
 
-    @Operation("addEvents", "Record events", fields.WHO, shapes.Counts, rows=NewEvent)
+    @Operation("addEvents", "Record events", RECORDING, shapes.Counts, rows=NewEvent)
     def post(self, call: Call) -> Response:
         """As they happen, or a whole history. A bad row is skipped and the rest are kept.
 

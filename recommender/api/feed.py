@@ -12,8 +12,8 @@ from recommender.requests import DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE, Cursor, Optio
 MAX_EXCLUDED = 10_000
 CENTURY = 100 * 365 * 86_400
 
-PARAMETERS: dict[str, s.Field] = {
-    "user": fields.USER,
+PARAMETERS: fields.Fields = {
+    "user": fields.OPTIONAL_USER,
     "page_size": s.IntegerField(
         min_value=1,
         max_value=MAX_PAGE_SIZE,

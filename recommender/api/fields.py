@@ -8,6 +8,8 @@ from rest_framework import serializers
 from catalog.formats.items import MAX_CATEGORY
 from catalog.formats.values import MAX_ID, identifier
 
+Fields = dict[str, serializers.Field]
+
 MAX_NAMES = 200
 
 
@@ -61,7 +63,8 @@ class Several(serializers.ListField):
     """A JSON list, or a query parameter given again and again. Commas do not part values."""
 
     def __init__(self, child: Any, limit: int = MAX_NAMES, **options: Any) -> None:
-        super().__init__(child=child, max_length=limit, **{"required": False} | options)
+        options.setdefault("required", False)
+        super().__init__(child=child, max_length=limit, **options)
         self.limit = limit
 
     def to_internal_value(self, data: Any) -> list[Any]:
@@ -94,9 +97,9 @@ def cursor(pattern: str = r"[0-9]{1,15}") -> serializers.RegexField:
     )
 
 
-USER = Id(
-    required=False,
-    help_text="Your own id for the user. With a personal token or a login, leave it out.",
-)
-WHO: dict[str, serializers.Field] = {"user": USER}
+_FOR_ACCOUNTS = "With a personal token, leave it out or give the account's email."
+# A key must name one, and the schema says so. Call checks that, since accounts need not.
+USER = Id(required=False, help_text=f"Your own id for the user. {_FOR_ACCOUNTS}")
+OPTIONAL_USER = Id(required=False, help_text=USER.help_text)
+WHO: Fields = {"user": USER}
 ITEM = Id(help_text="Your own id for the item.")

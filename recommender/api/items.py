@@ -18,7 +18,7 @@ STATUSES = ["ready", "waiting", "failed", "hidden", "off_schedule", "duplicate"]
 COLUMNS = ("title", "description", "tags", "url", "thumbnail", "published_at", "language")
 MORE_COLUMNS = ("is_short", "media_url", "media_type")
 
-LISTING = {
+LISTING: fields.Fields = {
     "id": fields.Several(fields.Id(), MAX_IDS, help_text="Only these. Any id is safe here."),
     "page_size": fields.page_size(100, 100),
     "cursor": fields.cursor(),
@@ -108,7 +108,7 @@ def _status(item: Item) -> str:
     obstacles = {
         "hidden": item.hidden,
         "off_schedule": item.off_schedule,
-        "duplicate": item.duplicate_of_id,
+        "duplicate": item.serializable_value("duplicate_of"),
         "failed": not item.embedded and item.embedding_error,
         "waiting": not item.embedded,
     }

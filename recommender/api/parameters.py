@@ -35,8 +35,7 @@ def from_query(request: HttpRequest, fields: Fields) -> dict[str, Any]:
     given: dict[str, Any] = {}
     for name, texts in query.items():
         field = fields.get(name)
-        # Empty means absent, but an empty id is a caller's bug and must not pass for a guest.
-        if field is None or not (any(texts) or isinstance(field, Id) or name == "id"):
+        if field is None or (not any(texts) and may_be_empty(request.method, name)):
             continue
         if isinstance(field, serializers.ListField):
             given[name] = texts
@@ -45,6 +44,11 @@ def from_query(request: HttpRequest, fields: Fields) -> dict[str, Any]:
         else:
             given[name] = texts[0]
     return given
+
+
+def may_be_empty(method: str | None, name: str) -> bool:
+    """Empty means absent. But an empty id is a caller's bug, and must not pass for a guest."""
+    return method == "GET" and name not in ("user", "item", "id", "q")
 
 
 def from_body(body: object, fields: Fields) -> dict[str, Any]:

@@ -20,7 +20,7 @@ def source_id(**options: Any) -> s.IntegerField:
     return s.IntegerField(min_value=1, max_value=2**53, **options)
 
 
-CHOICES: dict[str, s.Field] = {
+CHOICES: fields.Fields = {
     "novelty": fields.Share(
         required=False,
         allow_null=True,
@@ -40,7 +40,7 @@ STORED_AS: dict[str, Callable[[Any], list[Any]]] = {
     "muted_sources": source_ids,
     "languages": lambda codes: sorted(set(codes)),
 }
-MUTE = {
+MUTE: fields.Fields = {
     "user": fields.USER,
     "category": fields.Name(required=False),
     "source": source_id(required=False),

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from catalog.events import TYPES
-from catalog.models import Item
+from catalog.models import Event, Item
 from recommender import discovery, feedback
 from recommender.api import fields, shapes
 from recommender.api.calls import Call
@@ -15,7 +14,11 @@ TARGET = {"user": fields.USER, "item": fields.ITEM}
 VERDICT = TARGET | {
     "verdict": fields.one_of(["like", "dislike"], "`dislike` is “not interested”.", required=True)
 }
-LISTING = {"user": fields.USER, "page_size": fields.page_size(100, 100), "cursor": fields.cursor()}
+LISTING: fields.Fields = {
+    "user": fields.USER,
+    "page_size": fields.page_size(100, 100),
+    "cursor": fields.cursor(),
+}
 
 
 class VerdictView(Endpoint):
@@ -25,7 +28,7 @@ class VerdictView(Endpoint):
     def put(self, call: Call) -> None:
         """In place of any earlier verdict. `GET /api/events` lists verdicts."""
         item = find_item(known_to(call, call.find_user()), call.given["item"])
-        feedback.set_verdict(call.ensure_user(), item, TYPES[call.given["verdict"]])
+        feedback.set_verdict(call.ensure_user(), item, Event.Type[call.given["verdict"].upper()])
 
     @Operation("clearVerdict", "Take back a like or dislike", TARGET)
     def delete(self, call: Call) -> None:

@@ -11,8 +11,9 @@ from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 from rest_framework import serializers
 
 from catalog.formats.values import MAX_ID
-from recommender.api import shapes
+from recommender.api import fields, shapes
 from recommender.api.endpoint import BODY_METHODS, REFUSALS, Operation
+from recommender.api.parameters import may_be_empty
 from recommender.api.wire import MAX_ROWS
 
 ERRORS = {
@@ -25,9 +26,12 @@ ERRORS = {
     429: "Over the rate limit. `Retry-After` has the seconds to wait.",
     503: "The database or the encoder is not answering.",
 }
+# The web server answers these itself, with no body.
+TOO_LONG = {414: "The URL is over 64 KB.", 431: "The URL and headers are too long."}
 # Between any spaces at its ends, an id has something, and no control character.
 SPACE, CONTROL = r"\s\x1c-\x1f\x85", r"\x00-\x1f\x7f"
 ID_PATTERN = f"^[{SPACE}]*[^{SPACE}{CONTROL}][^{CONTROL}]*[{SPACE}]*$"
+TEXT_PATTERN = rf"^[^\x00]*[^{SPACE}\x00][^\x00]*$"
 
 
 class OperationSchema(AutoSchema):
@@ -53,9 +57,9 @@ class OperationSchema(AutoSchema):
         return self.operation.summary
 
     def get_tags(self) -> list[str]:
-        return [self.view.tag]
+        return [self.view.tag]  # type: ignore[attr-defined]
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         parts = [inspect.getdoc(self.handler), REFUSALS.get(self.operation.callers)]
         return "\n\n".join(filter(None, parts))
 
@@ -90,11 +94,33 @@ class OperationSchema(AutoSchema):
     def get_response_serializers(self) -> Any:
         gives, status = self.operation.gives, self.operation.status
         done = {status: OpenApiResponse(gives, "Done.")} if gives else {204: None}
-        return done | {code: OpenApiResponse(shapes.Error, why) for code, why in ERRORS.items()}
+        errors = {code: OpenApiResponse(shapes.Error, why) for code, why in ERRORS.items()}
+        return done | errors | {code: OpenApiResponse(None, why) for code, why in TOO_LONG.items()}
+
+    def _get_parameters(self) -> list[Any]:
+        parameters = super()._get_parameters()
+        for parameter in parameters:
+            if may_be_empty(self.method, parameter["name"]):
+                parameter["allowEmptyValue"] = True
+            # A URL runs out of room first, so the most is no promise here.
+            if most := parameter["schema"].pop("maxItems", None):
+                limit = f"Up to {most:,}, in a URL of up to 64 KB."
+                parameter["description"] = f"{parameter.get('description', '')} {limit}".lstrip()
+        return parameters
+
+    def _map_serializer_field(self, field: Any, direction: Any, *more: Any, **options: Any) -> Any:
+        mapped = super()._map_serializer_field(field, direction, *more, **options)
+        is_text = isinstance(field, serializers.CharField) and not field.allow_blank
+        if is_text and direction == "request":
+            pattern = TEXT_PATTERN if field.trim_whitespace else r"^[^\x00]+$"
+            return {"minLength": 1, "pattern": pattern} | mapped
+        return mapped
 
     def _parameters(self) -> type[serializers.Serializer]:
-        fields = {name: copy.deepcopy(field) for name, field in self.operation.takes.items()}
-        return type(self.operation.name, (serializers.Serializer,), fields)
+        takes = {name: copy.deepcopy(field) for name, field in self.operation.takes.items()}
+        if self.operation.takes.get("user") is fields.USER:
+            takes["user"] = fields.Id(help_text=fields.USER.help_text)
+        return type(self.operation.name, (serializers.Serializer,), takes)
 
 
 class IdSchema(OpenApiSerializerFieldExtension):

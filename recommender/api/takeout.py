@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from tempfile import TemporaryFile
-from typing import IO, Any
+from typing import IO, Any, cast
 from zoneinfo import available_timezones
 
 from django.db.models import QuerySet
@@ -47,7 +47,7 @@ class Import(s.Serializer):
         Upload.State.values, help_text="If `waiting`, send the file again with `timezone`."
     )
     problem = shapes.text("Why it stopped, or read only a part of the file.")
-    rows_done = s.IntegerField()
+    rows_done = s.IntegerField(help_text="While it is `importing`.")
     rows_in_all = s.IntegerField()
     added = s.IntegerField(help_text="Watches, once it is done.")
     unchanged = s.IntegerField()
@@ -121,8 +121,11 @@ def _file_of(request: HttpRequest) -> Iterator[IO[bytes]]:
     """The body, or the one file of a form. On disk, because a zip is read from its end."""
     if request.content_type == "multipart/form-data":
         if request.POST or len(request.FILES) != 1:
-            raise FormatError("Send one file in the form, and any parameters in the query.")
-        yield next(iter(request.FILES.values()))  # type: ignore[misc]
+            raise FormatError(
+                "A form needs a Content-Length and one file. Parameters go in the query."
+            )
+        [name] = request.FILES
+        yield cast(IO[bytes], request.FILES[name])
         return
     stream = wire.stream_of(request)
     with TemporaryFile() as file:

@@ -119,7 +119,7 @@ def test_history_entries_are_removed(call, api):
     for careless in (
         {},
         {"item": ""},
-        {"type": ""},
+        {"type": "", "all": "true"},
         {"all": "false"},
         {"itme": "x", "all": "true"},
     ):
