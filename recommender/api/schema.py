@@ -111,7 +111,7 @@ class OperationSchema(AutoSchema):
     def _map_serializer_field(self, field: Any, direction: Any, *more: Any, **options: Any) -> Any:
         mapped = super()._map_serializer_field(field, direction, *more, **options)
         is_text = isinstance(field, serializers.CharField) and not field.allow_blank
-        if is_text and direction == "request":
+        if is_text and direction == "request" and not isinstance(field, serializers.RegexField):
             pattern = TEXT_PATTERN if field.trim_whitespace else r"^[^\x00]+$"
             return {"minLength": 1, "pattern": pattern} | mapped
         return mapped

@@ -57,6 +57,14 @@ def test_the_schema_is_valid_and_whole():
     assert not GENERATOR_STATS
 
 
+def test_the_schema_gives_a_cursors_real_pattern(api):
+    [cursor] = [
+        p for p in SCHEMA["paths"]["/api/feed"]["get"]["parameters"] if p["name"] == "cursor"
+    ]
+    assert re.search(cursor["schema"]["pattern"], api.feed("a")["cursor"])
+    assert not re.search(cursor["schema"]["pattern"], "0")
+
+
 @pytest.mark.parametrize(("path", "method"), CALLS)
 def test_generated_calls_find_no_fault(described, bearer, path, method):
     operation = described[path][method]
