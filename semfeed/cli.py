@@ -19,6 +19,8 @@ COMMANDS = f"""\
 commands, which work whether or not the site is up:
   import_items FILE    add or update items
   import_events FILE   load a log of who watched what
+  export_items, export_events
+                       write them out again, as CSV
   import_history FILE --user ID
                        load a Google Takeout watch history
   add_source ADDRESS   subscribe to a feed, or to all those of an OPML file
