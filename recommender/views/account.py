@@ -28,7 +28,8 @@ THEMES = {"auto": "Like my device", "light": "Light", "dark": "Dark"}
 def settings_page(request: HttpRequest) -> HttpResponse:
     user_id = visitors.reader_id(request)
     chosen = feedback.preferences_of(user_id)
-    form = card_context(request, chosen, []) | controls.context(chosen) | {"all_topics": []}
+    form = card_context(request, chosen, []) | controls.context(chosen)
+    form["all_topics"] = []  # a category is chosen for one visit, on the feed
     context = {
         "has_data": user_id is not None,
         "filters": fragment("filters", category="", stay=True, **form),

@@ -25,7 +25,7 @@ class Topic:
 
 
 def context(chosen: Preferences, category: str = "") -> dict[str, Any]:
-    state = load_state(chosen.user_id)
+    state = load_state(chosen.pk)
     version, muted = state.catalog_version, state.choices.muted_categories
     return {
         "mode": _mode(state.user_id, state.history_version, version),

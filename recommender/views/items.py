@@ -1,51 +1,26 @@
-"""One item: opening it, its page, and what a reader says about it."""
-
-from collections.abc import Callable
+"""One item: opening it, and its page."""
 
 from django.http import (
     Http404,
     HttpRequest,
     HttpResponse,
-    HttpResponseBadRequest,
     HttpResponseRedirect,
 )
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from catalog.models import Event, Item
+from catalog.models import Item
 from recommender import discovery, feedback
 from recommender.requests import BadCursor, Cursor
 from recommender.store.cards import Card
 from recommender.views import visitors
 from recommender.views.caching import personal
-from recommender.views.navigation import go_back, link
 from recommender.views.players import picture, player_of
 from recommender.views.rendering import card_context, card_grid, fragment
 from recommender.views.wording import age, host, web_link
 
 SIMILAR = 12
-
-
-def _mute_source(user: int, item: Item, on: bool) -> None:
-    if item.source_id:
-        feedback.set_muted(user, "sources", item.source_id, on)
-
-
-# Each is taken back by its name after "un".
-REACTIONS: dict[str, Callable[[int, Item, bool], None]] = {
-    "like": lambda user, item, on: feedback.set_verdict(
-        user, item, Event.Type.LIKE if on else None
-    ),
-    "dislike": lambda user, item, on: feedback.set_verdict(
-        user, item, Event.Type.DISLIKE if on else None
-    ),
-    "save": feedback.set_saved,
-    "mute_category": lambda user, item, on: feedback.set_muted(
-        user, "categories", item.category_id, on
-    ),
-    "mute_source": _mute_source,
-}
 
 
 @require_safe
@@ -64,7 +39,7 @@ def open_item(request: HttpRequest, item_id: int, cursor: str | None = None) -> 
 @personal
 def item_page(request: HttpRequest, item_id: int) -> HttpResponse:
     item = get_object_or_404(Item, pk=item_id, servable=True)
-    user_id, card = visitors.reader_id(request), _card(item)
+    user_id, card = visitors.reader_id(request), card_of(item)
     buttons = card_context(request, feedback.preferences_of(user_id), [card])
     was_opened = item.pk in buttons["marks"].opened
     similar = discovery.similar_items(item, user_id, SIMILAR)
@@ -80,23 +55,6 @@ def item_page(request: HttpRequest, item_id: int) -> HttpResponse:
         "similar": card_grid(request, user_id, similar, "h3") if similar else "",
     }
     return render(request, "feed/item.html", context)
-
-
-@require_POST
-def react(request: HttpRequest, item_id: int) -> HttpResponse:
-    item = get_object_or_404(Item, pk=item_id, servable=True)
-    asked = request.POST.get("do", "")
-    name = asked.removeprefix("un")
-    if name not in REACTIONS:
-        return HttpResponseBadRequest(f"do must be one of {', '.join(REACTIONS)}.")
-    user_id = visitors.ensure_reader(request)
-    REACTIONS[name](user_id, item, asked == name)
-    if "HX-Request" not in request.headers:
-        return go_back(request, link("feed"), f"item-{item.pk}")
-    card = _card(item)
-    buttons = card_context(request, feedback.preferences_of(user_id), [card])
-    buttons["here"] = request.POST.get("next", "")
-    return HttpResponse(fragment("actions", card=card, acted=True, **buttons))
 
 
 @require_POST
@@ -122,7 +80,7 @@ def _record_opening(request: HttpRequest, item: Item, cursor: str | None) -> Non
         feedback.record_opening(visitors.ensure_reader(request), item)
 
 
-def _card(item: Item) -> Card:
+def card_of(item: Item) -> Card:
     if not (cards := discovery.cards_of([item.pk])):
         raise Http404
     return cards[0]

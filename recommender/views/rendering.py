@@ -28,7 +28,7 @@ def card_context(
         "csrf": get_token(request),
         "here": request.get_full_path(),
         "chosen": chosen,
-        "marks": feedback.marks_on(chosen.user_id, [card.pk for card in cards]),
+        "marks": feedback.marks_on(chosen.pk, [card.pk for card in cards]),
     }
 
 

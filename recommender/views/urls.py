@@ -1,7 +1,17 @@
 from django.urls import path
 from django.views.generic import TemplateView
 
-from recommender.views import account, assets, feed, history, insights, items, lists, steering
+from recommender.views import (
+    account,
+    assets,
+    feed,
+    history,
+    insights,
+    items,
+    lists,
+    reactions,
+    steering,
+)
 
 # Cards spell out the addresses of items, since reversing them would take most of a page's time.
 urlpatterns = [
@@ -9,7 +19,7 @@ urlpatterns = [
     path("open/<int:item_id>", items.open_item, name="open_item"),
     path("open/<str:cursor>/<int:item_id>", items.open_item, name="open_item"),
     path("item/<int:item_id>", items.item_page, name="item"),
-    path("item/<int:item_id>/react", items.react, name="react"),
+    path("item/<int:item_id>/react", reactions.react, name="react"),
     path("item/<int:item_id>/played", items.played, name="played"),
     path("search", lists.search, name="search"),
     path("saved", lists.saved, name="saved"),

@@ -1,7 +1,7 @@
 """Who is reading: an account, a guest, or a visitor of whom nothing is stored yet."""
 
 import re
-from datetime import timedelta
+from datetime import date, timedelta
 from typing import Any
 
 from django.conf import settings
@@ -15,9 +15,10 @@ from accounts import sql
 from accounts.models import User
 from recommender.merging import merge_users
 from recommender.models import ServedPage
+from recommender.pruning import ANONYMOUS_PAGES_KEPT
 from recommender.store import served
 
-GUEST = "guest"  # in the session
+GUEST, LAST_SEEN = "guest", "last_seen"  # in the session
 VISITS = "visits"  # a cookie: the latest visits that this browser began with no user
 VISITS_REMEMBERED = 8
 DOUBLE_CLICK = timedelta(seconds=10)
@@ -25,7 +26,12 @@ _ROBOT = re.compile(r"(?<!cu)bot\b|crawl|spider|slurp|preview|externalhit", re.I
 
 
 def reader_id(request: HttpRequest) -> int | None:
-    return request.user.pk or _guest_id(request)
+    if request.user.pk:
+        return request.user.pk
+    guest, today = _guest_id(request), date.today().isoformat()
+    if guest and request.session.get(LAST_SEEN) != today:
+        request.session[LAST_SEEN] = today  # renews the cookie, which is all that a guest has
+    return guest
 
 
 def ensure_reader(request: HttpRequest) -> int:
@@ -55,7 +61,7 @@ def remember_visit(request: HttpRequest, response: HttpResponse, visit: str) -> 
     response.set_signed_cookie(
         VISITS,
         ".".join([visit, *own_visits(request)][:VISITS_REMEMBERED]),
-        max_age=timedelta(days=1),
+        max_age=ANONYMOUS_PAGES_KEPT,
         secure=settings.SESSION_COOKIE_SECURE,
         httponly=True,
         samesite="Lax",

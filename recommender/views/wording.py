@@ -3,6 +3,7 @@
 import re
 import time
 from datetime import datetime
+from typing import Any
 
 from django.conf.locale import LANG_INFO
 
@@ -60,4 +61,5 @@ def hue(category_id: int) -> str:
 
 
 def language_name(code: str) -> str:
-    return LANG_INFO.get(code, {}).get("name", code)
+    names: dict[str, Any] = LANG_INFO
+    return names.get(code, {}).get("name", code)
