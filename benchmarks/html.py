@@ -41,6 +41,11 @@ def compare(client: Client, readers: list[str], label: str) -> list[Comparison]:
         assert page.count("<article") == PAGE_SIZE
         return re.findall(r'rel="next" href="([^"]+)"', page)[0]
 
+    def cache_pages(*user_ids: int) -> None:
+        for pk in user_ids:
+            refits.refit(pk)
+        client.call("/healthz")  # wakes the server, so that neither side pays for that
+
     items = Item.objects.filter(servable=True).order_by("shuffle")[:ROUNDS]
     for number, item in enumerate(items):
         name, user_id, twin_id, cookie = pairs[number % len(pairs)]
@@ -50,11 +55,10 @@ def compare(client: Client, readers: list[str], label: str) -> list[Comparison]:
             feedback.record_opening(pk, item)
         theirs, ours = api("after a click", front), html("after a click", "/", browser)
         for work, headers in (("next", browser), ("scroll", browser | {"HX-Request": "true"})):
+            cache_pages(user_id, twin_id)
             theirs, ours = api(work, theirs), html(work, ours, headers)
         for work, headers in (("first", browser), ("first, no script", {"Cookie": cookie})):
-            for pk in (user_id, twin_id):
-                refits.refit(pk)  # caches the coming pages
-            client.call("/healthz")  # wakes the server, so that neither side pays for that
+            cache_pages(user_id, twin_id)
             theirs, _ = api(work, front), html(work, "/", headers)
             client.call(theirs)  # or the API would take the next first page for a retry
 

@@ -35,7 +35,8 @@ def card_context(
 def card_grid(
     request: HttpRequest, user_id: int | None, cards: Sequence[Card], heading: str = "h2"
 ) -> SafeString:
-    context = card_context(request, feedback.preferences_of(user_id), cards)
+    """Mutes cover no card here: a search obeys them already, and what was saved stays in view."""
+    context = card_context(request, Preferences(user_id=user_id), cards)
     return fragment("grid", cards=cards, heading=heading, **context)
 
 

@@ -31,7 +31,9 @@ def test_shown_opened_and_liked_are_separate_and_each_can_be_undone(client, read
     react(client, item, "undislike")
     assert not Event.objects.exists()
     react(client, item, "save")
+    react(client, item, "mute_category")
     assert shown(client.get("/saved")) == [item]
+    assert "is muted" not in client.get("/saved").text
     react(client, item, "unsave")
     assert shown(client.get("/saved")) == []
 
