@@ -53,7 +53,8 @@ def measure(client: Client, seconds: int) -> Iterator[Figure]:
 
 def _browse(first: Client, number: int, deadline: float) -> list[float]:
     """The seconds that each page took; NaN for a failure. Each visit is another user's."""
-    client, laps, path = Client(first.port, first.key, first.pid), [], ""
+    client, path = Client(first.port, first.key, first.pid), ""
+    laps: list[float] = []
     with closing(client.connection):
         while time.monotonic() < deadline:
             user = f"crowd-{(len(laps) // PAGES_A_VISIT * CLIENTS + number) % 10_000}"

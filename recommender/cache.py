@@ -57,7 +57,8 @@ def store(key: str, state: State, pages: Sequence[Coming]) -> None:
     with _optional(), client().pipeline() as together:
         together.delete(key)
         if values:
-            together.rpush(key, *values).expire(key, LIFETIME)
+            together.rpush(key, *values)
+            together.expire(key, LIFETIME)
         together.execute()
 
 

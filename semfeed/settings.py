@@ -11,20 +11,36 @@ from django.core.exceptions import ImproperlyConfigured
 from semfeed.local import home
 
 env = environ.Env()
+
+
+def _flag(name: str, default: bool) -> bool:
+    spellings = {"": default} | dict.fromkeys(("1", "true", "yes", "on"), True)
+    spellings |= dict.fromkeys(("0", "false", "no", "off"), False)
+    if (text := env.str(name, "").strip().lower()) not in spellings:
+        raise ImproperlyConfigured(f"{name} is {text!r}, but should be 0 or 1.")
+    return spellings[text]
+
+
+def _count(name: str, default: int) -> int:
+    if not (text := env.str(name, "").strip() or str(default)).isdecimal():
+        raise ImproperlyConfigured(f"{name} is {text!r}, but should be a number from 0 up.")
+    return int(text)
+
+
 # A wheel carries the templates and static files inside this package.
 ROOT = home.CHECKOUT or Path(__file__).resolve().parent
 os.environ.setdefault("NUMBA_CACHE_DIR", str(home.cache_dir() / "numba"))
 
 SECRET_KEY = home.secret_key()
-DEBUG = env.bool("SEMFEED_DEBUG", False)
-SAMPLE_CATALOG = env.bool("SEMFEED_DEMO", True)
-SIGNUP_OPEN = env.bool("SEMFEED_SIGNUP", True)
-FETCH_PRIVATE_ADDRESSES = env.bool("SEMFEED_FETCH_PRIVATE", False)
+DEBUG = _flag("SEMFEED_DEBUG", False)
+SAMPLE_CATALOG = _flag("SEMFEED_DEMO", True)
+SIGNUP_OPEN = _flag("SEMFEED_SIGNUP", True)
+FETCH_PRIVATE_ADDRESSES = _flag("SEMFEED_FETCH_PRIVATE", False)
 YOUTUBE_API_KEY = env.str("SEMFEED_YOUTUBE_KEY", "")
 YOUTUBE_API_URL = env.str("SEMFEED_YOUTUBE_URL", "https://www.googleapis.com/youtube/v3")
 ENCODER = env.str("SEMFEED_ENCODER", "sentence-transformers/all-MiniLM-L6-v2")
 METRICS_TOKEN = env.str("SEMFEED_METRICS_TOKEN", "")
-EXACT_SEARCH = env.bool("SEMFEED_EXACT_SEARCH", False)
+EXACT_SEARCH = _flag("SEMFEED_EXACT_SEARCH", False)
 
 PUBLIC_URL = env.str("SEMFEED_URL", "").rstrip("/")
 _public = urlsplit(PUBLIC_URL or "http://localhost")
@@ -180,10 +196,8 @@ SPECTACULAR_SETTINGS = {
     "APPEND_COMPONENTS": {"securitySchemes": {"key": {"type": "http", "scheme": "bearer"}}},
 }
 # Calls a minute; 0 is no limit.
-API_RATE_KEY = env.int("SEMFEED_RATE_KEY", 600_000)
-API_RATE_READER = env.int("SEMFEED_RATE_READER", 6_000)
-if min(API_RATE_KEY, API_RATE_READER) < 0:
-    raise ImproperlyConfigured("SEMFEED_RATE_KEY and SEMFEED_RATE_READER cannot be negative.")
+API_RATE_KEY = _count("SEMFEED_RATE_KEY", 600_000)
+API_RATE_READER = _count("SEMFEED_RATE_READER", 6_000)
 
 # Cookies are never allowed across origins, so a listed page needs a key or a token.
 CORS_ALLOWED_ORIGINS = env.str("SEMFEED_CORS_ORIGINS", "").lower().replace(",", " ").split()

@@ -12,7 +12,7 @@ from catalog.formats.delimited import csv_text
 from catalog.formats.records import EventRecord, RowError
 from catalog.formats.tables import column_text, read_rows
 from catalog.formats.times import TimeReader
-from catalog.formats.values import identifier, shown, text
+from catalog.formats.values import exact_identifier, identifier, shown, text, written_identifier
 
 EVENT_TYPES = ("watch", "like", "dislike")
 MAX_AHEAD = 86_400  # seconds; room for a wrong clock or zone
@@ -50,7 +50,7 @@ def parse_events(
         if isinstance(row, RowError):
             continue
         fields = row[1]
-        if _is_blank(fields.get("user")):
+        if fields.get("user") in (None, ""):
             fields["user"] = default_user
         if _is_blank(fields.get("timestamp")):
             fields["timestamp"] = datetime.fromtimestamp(microsecond / 1e6, UTC)
@@ -68,7 +68,12 @@ def read_events(
 
 def events_csv(records: Iterable[EventRecord]) -> Iterator[str]:
     rows = (
-        (event.user, event.item, datetime.fromtimestamp(event.time, UTC).isoformat(), event.type)
+        (
+            written_identifier(event.user),
+            written_identifier(event.item),
+            datetime.fromtimestamp(event.time, UTC).isoformat(),
+            event.type,
+        )
         for event in records
     )
     return csv_text(("user", "item", "timestamp", "type"), rows)
@@ -85,12 +90,19 @@ def _validate(
     times = TimeReader(
         "timestamp", lambda: column_text(rows(), "timestamp"), date_order, timezone, api=api
     )
-    return validated(rows(), lambda number, fields: _event(number, fields, times, now))
+    read_id = exact_identifier if api else identifier
+    return validated(rows(), lambda number, fields: _event(number, fields, read_id, times, now))
 
 
-def _event(number: int, fields: Fields, times: TimeReader, now: float) -> EventRecord:
-    user = identifier(fields.get("user"), "user")
-    item = identifier(fields.get("item"), "item")
+def _event(
+    number: int,
+    fields: Fields,
+    read_id: Callable[[object, str], str],
+    times: TimeReader,
+    now: float,
+) -> EventRecord:
+    user = read_id(fields.get("user"), "user")
+    item = read_id(fields.get("item"), "item")
     stamp = fields.get("timestamp")
     if not user or not item or _is_blank(stamp):
         raise ValueError(
@@ -106,7 +118,7 @@ def _event(number: int, fields: Fields, times: TimeReader, now: float) -> EventR
     if fields.keys().isdisjoint(("id", "page", "untimed")):
         return event
     return event._replace(
-        id=identifier(fields.get("id"), "id") or None,
+        id=read_id(fields.get("id"), "id") or None,
         page=text(fields.get("page"), "page", 40) or None,
         timed="untimed" not in fields,
     )

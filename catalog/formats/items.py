@@ -13,7 +13,14 @@ from catalog.formats.records import EXTRA_COLUMNS, OPTIONAL_COLUMNS, ItemRecord,
 from catalog.formats.tables import column_text, read_rows
 from catalog.formats.tags import TagReader, join_tags
 from catalog.formats.times import TimeReader
-from catalog.formats.values import identifier, label, link, text
+from catalog.formats.values import (
+    exact_identifier,
+    identifier,
+    label,
+    link,
+    text,
+    written_identifier,
+)
 
 MAX_TITLE = 2000
 MAX_DESCRIPTION = 200_000
@@ -59,7 +66,7 @@ def read_items(
 def items_csv(records: Iterable[ItemRecord]) -> Iterator[str]:
     rows = (
         (
-            record.id,
+            written_identifier(record.id),
             record.title,
             record.description or "",
             record.category or "",
@@ -84,10 +91,13 @@ def _validate(
     times = TimeReader(
         "published_at", lambda: column_text(rows(), "published_at"), date_order, timezone, api=api
     )
-    return validated(rows(), lambda _, fields: _item(fields, tags, times))
+    read_id = exact_identifier if api else identifier
+    return validated(rows(), lambda _, fields: _item(fields, read_id, tags, times))
 
 
-def _item(fields: Fields, tags: TagReader, times: TimeReader) -> ItemRecord:
+def _item(
+    fields: Fields, read_id: Callable[[object, str], str], tags: TagReader, times: TimeReader
+) -> ItemRecord:
     title = _prose(fields.get("title"), "title", MAX_TITLE)
     if not title:
         raise ValueError("title is missing")
@@ -97,7 +107,7 @@ def _item(fields: Fields, tags: TagReader, times: TimeReader) -> ItemRecord:
     language = _LANGUAGE_CODE.fullmatch(str(fields.get("language") or "").strip().lower())
     given = fields.keys() & {*OPTIONAL_COLUMNS, *EXTRA_COLUMNS}
     return ItemRecord(
-        id=identifier(fields.get("id"), "id") or _derived_id(url or f"{title}\n{description}"),
+        id=read_id(fields.get("id"), "id") or _derived_id(url or f"{title}\n{description}"),
         title=title,
         description=description or None,
         category=label(fields.get("category"), "category", MAX_CATEGORY) or None,

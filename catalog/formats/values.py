@@ -1,7 +1,9 @@
 """Checks on single values. Each raises a ValueError whose message is meant for the user."""
 
+import json
 import re
 import reprlib
+from contextlib import suppress
 from datetime import date, time
 from urllib.parse import urlsplit
 
@@ -12,6 +14,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 # How a spreadsheet saves a long number, once it has dropped the last digits.
 ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+\d\d")
+_QUOTED_ID = re.compile(r'id:("(?:[^"\\\x00-\x1f]|\\["\\bfnrt]|\\u[0-9a-f]{4})*")')
 
 _short = reprlib.Repr()
 _short.maxstring = _short.maxother = 60
@@ -25,9 +28,12 @@ def shown(value: object) -> str:
 
 def text(value: object, column: str, limit: int) -> str:
     """Trimmed text that PostgreSQL accepts; "" for an empty value."""
-    if not isinstance(value, str):
-        value = _spell(value, column)
-    value = value.strip()
+    return _storable(
+        (value if isinstance(value, str) else _spell(value, column)).strip(), column, limit
+    )
+
+
+def _storable(value: str, column: str, limit: int) -> str:
     if len(value) > limit:
         raise ValueError(f"{column} has {len(value):,} characters; the limit is {limit:,}")
     if "\0" in value:
@@ -57,7 +63,23 @@ def _spell(value: object, column: str) -> str:
     raise ValueError(f"{column} must be text, not {shown(value)}")
 
 
+def exact_identifier(value: object, column: str) -> str:
+    """An id from a program, where every character counts."""
+    return _storable(value if isinstance(value, str) else _spell(value, column), column, MAX_ID)
+
+
+def written_identifier(name: str) -> str:
+    """The spelling that `identifier` reads as exactly this id."""
+    with suppress(ValueError):
+        if identifier(name, "id") == name:
+            return name
+    return f"id:{json.dumps(name)}"
+
+
 def identifier(value: object, column: str) -> str:
+    """An id from a file, where stray spaces and line breaks are slips."""
+    if type(value) is str and value[:3] == "id:" and (quoted := _QUOTED_ID.fullmatch(value)):
+        return exact_identifier(json.loads(quoted[1]), column)
     name = text(value, column, MAX_ID)
     if not name.isprintable() and _CONTROL.search(name):
         raise ValueError(f"{column} {shown(name)} contains a line break or control character")

@@ -50,13 +50,12 @@ def _record(source: Source, story: Story, item: Item | None) -> ItemRecord | Non
         values["category"] = source.category.name if source.category else None
         given = frozenset(name for name, value in values.items() if value)
         return ItemRecord(story.key, entry.title, given=given, **values)
-    brought_by = item.source_id  # type: ignore[attr-defined]
-    if brought_by == source.pk and story.seen:
+    if item.source_id == source.pk and story.seen:
         new = {name for name, digest in story.digests.items() if story.seen.digests[name] != digest}
         title = entry.title if "title" in new else item.title
         given = frozenset(name for name in new.intersection(COLUMNS) if values[name])
         return ItemRecord(story.key, title, given=given, **values)
-    if brought_by is None and not entry.video_id and item.key == item_key(entry, source.url):
+    if item.source_id is None and not entry.video_id and item.key == item_key(entry, source.url):
         return ItemRecord(story.key, item.title)  # its source was deleted, and is back
     return None
 

@@ -6,7 +6,7 @@ from typing import Any
 from rest_framework import serializers
 
 from catalog.formats.items import MAX_CATEGORY
-from catalog.formats.values import MAX_ID, identifier
+from catalog.formats.values import MAX_ID, exact_identifier
 
 Fields = dict[str, serializers.Field]
 
@@ -14,14 +14,14 @@ MAX_NAMES = 200
 
 
 class Id(serializers.CharField):
-    """Read as in an import, so that both mean the same user or item. A number is its digits."""
+    """Every character counts. A number is its digits."""
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(max_length=MAX_ID, **options)
+        super().__init__(max_length=MAX_ID, trim_whitespace=False, **options)
 
     def to_internal_value(self, data: Any) -> str:
         try:
-            return identifier(super().to_internal_value(data), "The id")
+            return exact_identifier(super().to_internal_value(data), "The id")
         except ValueError as error:
             raise serializers.ValidationError(f"{error}.") from None
 

@@ -40,7 +40,7 @@ def preview(user_id: int | None, options: Options) -> Previewed:
 
 
 def _without_private_titles(entries: list[Entry]) -> list[Card]:
-    named = Item.with_private.filter(pk__in=[entry.about for entry in entries])
+    named = Item.with_private.filter(pk__in=[entry.about for entry in entries if entry.about])
     private = set(named.exclude(owner=None).values_list("pk", flat=True))
     wording = {entry.item: WORDING[entry.reason] for entry in entries if entry.about in private}
     return [

@@ -57,5 +57,6 @@ def load_cards(entries: Sequence[Entry]) -> list[Card]:
     for place, *columns, about_title in found:
         entry, category = entries[place - 1], columns[4]
         reason = WORDING[entry.reason].format(category=category or "the catalog", title=about_title)
-        cards.append(Card(*[*columns, entry.kind, reason]))
+        columns += [entry.kind, reason]
+        cards.append(Card(*columns))
     return cards

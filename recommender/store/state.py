@@ -63,7 +63,8 @@ def load_state(user_id: int | None) -> State:
         apply_schedules()
         return load_state(user_id)
     values: list[Any] = [tuple(v) if type(v) is list else v for v in orjson.loads(chosen or "[]")]
-    return State(user_id, *[*versions, Choices(*values)])
+    versions.append(Choices(*values))
+    return State(user_id, *versions)
 
 
 def load_reader_model(user_id: int | None) -> ReaderModel | None:

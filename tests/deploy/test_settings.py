@@ -19,9 +19,12 @@ def test_the_deploy_check_is_clean_behind_tls(tmp_path):
     assert "no issues (0 silenced)" in site.run("check", "--deploy", "--fail-level", "WARNING")
 
 
-@pytest.mark.parametrize("url", ["feed.example.org", "https://example.org/feed"])
-def test_a_bad_address_stops_start_up(tmp_path, url):
-    assert "SEMFEED_URL" in Site(tmp_path, SEMFEED_URL=url).attempt("check").stderr
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("SEMFEED_URL", "example.org"), ("SEMFEED_SIGNUP", "flase"), ("SEMFEED_RATE_KEY", "-1")],
+)
+def test_a_bad_setting_stops_start_up(tmp_path, name, value):
+    assert f"{name} is '{value}'" in Site(tmp_path, **{name: value}).attempt("check").stderr
 
 
 def test_the_web_process_loads_no_heavy_library(tmp_path):

@@ -44,7 +44,6 @@ def test_a_missing_id_follows_the_url_or_else_the_text():
         ({"tags": ["\ud800"]}, "UTF-8"),
         ({"tags": list(range(501))}, "500 tags"),
         ({"id": "x" * 256}, "limit is 255"),
-        ({"id": "1.23457E+17"}, "rounded"),
         ({"category": "x" * 201}, "limit is 200"),
         ({"url": "javascript:alert(1)"}, "http"),
         ({"url": "https://example.org/\r\nx"}, "http"),

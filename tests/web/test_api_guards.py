@@ -100,7 +100,7 @@ def test_a_cached_page_needs_no_orm_query(kind, call, reader, django_assert_num_
         ("GET /api/items/%00", None, 404, "No item"),
         ("GET /api/feed?user=%ff", None, 400, "UTF-8"),
         ("GET /api/feed?user=a&user=b", None, 400, "user: Give it only once"),
-        ("GET /api/feed?user=a%0Ab", None, 400, "control character"),
+        ("GET /api/feed?user=a%00b", None, 400, "user: "),
         ("GET /api/feed?novelty=nan", None, 400, "novelty: "),
         ("GET /api/feed?exclude=a&exclude=", None, 400, "exclude: value 1"),
         ("GET /api/events", None, 400, "user: "),

@@ -10,7 +10,7 @@ from accounts.api_users import ensure_api_users
 from accounts.models import User
 from catalog.formats.records import FormatError, ZoneNeeded
 from catalog.formats.takeout.history import History, read_history
-from catalog.formats.values import identifier
+from catalog.formats.values import exact_identifier
 from catalog.uploads.histories import add_history
 from recommender import refits
 from recommender.management.importing import embed_everything, progress, time_zone
@@ -61,7 +61,7 @@ def _read(file: Path, zone: tzinfo | None) -> History:
 def _find_user(given: str) -> tuple[int, str]:
     """The user, and words that show which kind was meant, since a mistyped email is an API id."""
     try:
-        name = identifier(given, "--user")
+        name = exact_identifier(given, "--user")
     except ValueError as error:
         raise CommandError(error) from None
     if not name:
