@@ -41,6 +41,9 @@ def add_events(
         ]
         names = {event.user for event in batch}
         users = dict.fromkeys(names, owner_id) if owner_id else ensure_api_users(names)
+        if len(batch) == BATCH:
+            # The plans that check foreign keys may date from when a scan of all users was quickest.
+            sql.rows("DISCARD PLANS")
         added = _insert(batch, users, items, live)
         outcome.added += added
         outcome.unchanged += len(batch) - added
