@@ -16,10 +16,11 @@ from recommender.engine.strategies import STRATEGIES, Strategy
 from recommender.requests import Cursor, Options
 from recommender.store import served
 from recommender.store.catalog import StoredCatalog, describe
-from recommender.store.curation import load_boosts, load_pins
+from recommender.store.curation import load_boosts, load_latest_of_sources, load_pins
 from recommender.store.histories import load_history
 from recommender.store.selection import Selection, languages_read
 from recommender.store.state import State, load_reader_model, load_site_model
+from recommender.store.traits import traits_of
 
 PAGES_AT_ONCE = 5
 
@@ -106,8 +107,11 @@ def _steered(name: str, state: State, options: Options) -> Strategy:
         novelty = steering.NOVELTY_BESIDE_INTERESTS
     if novelty is not None:
         strategy = steering.with_novelty(strategy, novelty)
+    if name != "adaptive":
+        return strategy  # the others stay as their names promise, to be compared with
+    if len(latest := load_latest_of_sources(state.catalog_version)):
+        strategy = steering.with_fair_sources(
+            strategy, latest, lambda ids: traits_of(ids)["source"]
+        )
     boosted, factors = load_boosts(state.catalog_version)
-    # The other strategies stay as their names promise, to be compared with.
-    if len(boosted) and name == "adaptive":
-        strategy = steering.with_boosts(strategy, boosted, factors)
-    return strategy
+    return steering.with_boosts(strategy, boosted, factors) if len(boosted) else strategy

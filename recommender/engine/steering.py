@@ -1,6 +1,6 @@
 """Ways in which a reader or an editor overrules the model, each within the one pipeline."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import fields, replace
 
 import numpy as np
@@ -14,6 +14,9 @@ from recommender.engine.strategies import Strategy, odds
 
 MOST_NOVEL = 0.999  # keeps λ finite
 BOOSTED_CANDIDATES = 60
+LATEST_CANDIDATES = 60
+# A source's n-th best item has its odds divided by n to this power.
+SOURCE_CROWDING = 2.0
 VISITS_PER_INTEREST = 4
 # The first pages of a reader who has only picked interests are mostly those.
 NOVELTY_BESIDE_INTERESTS = 0.2
@@ -40,6 +43,30 @@ def with_boosts(strategy: Strategy, ids: Ints, factors: Floats) -> Strategy:
     def score(pool: Pool) -> Floats:
         lift = np.append(np.log(factors), 0.0)[places_in(ids, pool.items.ids)]
         return strategy.score(pool) + lift
+
+    return replace(strategy, retrieve=retrieve, score=score)
+
+
+def with_fair_sources(
+    strategy: Strategy, latest: Ints, sources_of: Callable[[Ints], Ints]
+) -> Strategy:
+    """Keep a busy source from burying a quiet one. Source 0 is none, and scores are log odds."""
+
+    def retrieve(situation: Situation, reach: float) -> list[Lookup]:
+        request = situation.request
+        had = np.concatenate([request.served, request.passed_over, request.history.items])
+        return [
+            *strategy.retrieve(situation, reach),
+            Named(latest[~np.isin(latest, had)][:LATEST_CANDIDATES]),
+        ]
+
+    def score(pool: Pool) -> Floats:
+        scores, sources = strategy.score(pool), sources_of(pool.items.ids)
+        order = np.lexsort((-scores, sources))
+        ahead = np.empty(len(order))
+        ahead[order] = np.arange(len(order)) - np.searchsorted(sources[order], sources[order])
+        # An item from no source stands with each source's second best.
+        return scores - SOURCE_CROWDING * np.log1p(np.where(sources, ahead, 1))
 
     return replace(strategy, retrieve=retrieve, score=score)
 

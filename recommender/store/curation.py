@@ -1,4 +1,4 @@
-"""What editors have pinned and boosted. Read once for each version of the catalog."""
+"""Pins, boosts and the latest from each source. Read once for each version of the catalog."""
 
 from functools import lru_cache
 
@@ -6,6 +6,8 @@ import numpy as np
 
 from accounts import sql
 from recommender.engine.arrays import Floats, Ints
+
+LATEST_OF_A_SOURCE = 2
 
 
 @lru_cache(maxsize=1)
@@ -23,3 +25,15 @@ def load_pins(version: str) -> dict[int, int]:
 def load_boosts(version: str) -> tuple[Ints, Floats]:
     found = sql.rows("SELECT id, boost FROM catalog_item WHERE NOT boost = 1 AND servable")
     return np.array([pk for pk, _ in found], np.int64), np.array([boost for _, boost in found])
+
+
+@lru_cache(maxsize=1)
+def load_latest_of_sources(version: str) -> Ints:
+    """Newest first. However much a source publishes, it has the same few places here."""
+    found = sql.rows(
+        f"""SELECT latest.id FROM catalog_source source, LATERAL (
+                SELECT id, published FROM catalog_item WHERE source_id = source.id AND servable
+                ORDER BY published DESC, id DESC LIMIT {LATEST_OF_A_SOURCE}
+            ) latest ORDER BY published DESC, latest.id DESC"""
+    )
+    return np.array([pk for (pk,) in found], np.int64)

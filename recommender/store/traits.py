@@ -1,4 +1,4 @@
-"""The columns of items that a history needs, remembered for as long as the catalog is unchanged.
+"""The columns of items that histories and pages need, kept until the catalog changes.
 
 Looking up each event's item again would be most of the cost of a refit.
 """
@@ -16,8 +16,9 @@ STORED = layout(
     id=integer("id"),
     category=integer(f"CASE WHEN title = '' THEN {STAND_IN} ELSE category_id END"),
     incongruity=real("incongruity"),
+    source=integer("coalesce(source_id, 0)"),
 )
-TRAITS = np.dtype([("category", np.int64), ("incongruity", np.float64)])
+TRAITS = np.dtype([("category", np.int64), ("incongruity", np.float64), ("source", np.int64)])
 
 
 class Traits:
@@ -35,7 +36,7 @@ class Traits:
                 {"ids": sql.array(missing.tolist())},
             )
             # The category goes in last, since it tells other threads that the row is ready.
-            for column in ("incongruity", "category"):
+            for column in ("incongruity", "source", "category"):
                 table[column][found["id"]] = found[column]
         return table[ids]
 

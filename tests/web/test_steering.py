@@ -59,6 +59,21 @@ def test_mutes_take_effect_on_the_next_page(user):
     assert not {card.category for card in cards} & set(categories()[:8])
 
 
+@pytest.mark.parametrize("has_history", [False, True])
+def test_a_busy_source_does_not_bury_a_quiet_one(api, has_history):
+    busy, quiet = (Source.objects.create(url=f"https://example.org/{n}") for n in range(2))
+    rare, *many = add_variations(keys_in("Music", 1) + keys_in("Space") * 10, noise=1)
+    Item.objects.filter(key__in=many).update(source=busy)
+    yesterday = timezone.now() - timedelta(days=1)
+    Item.objects.filter(key=rare).update(source=quiet, published_at=yesterday)
+    Item.objects.filter(source=None).update(published_at=yesterday - timedelta(days=30))
+    if has_history:
+        api.send("a", [*many[:3], *keys_in("Music", 3)[1:], *many[3:5]])
+    cards = scroll(ensure_api_users("a")["a"], 3)
+    assert rare in [card.id for card in cards]
+    assert sum(card.source_id == busy.pk for card in cards[:10]) <= 5
+
+
 def test_excluded_ids_are_absent_and_no_dislike(user):
     excluded = tuple(keys_in(categories()[0])[4:14])
     assert not {card.id for card in scroll(user, 3, exclude=excluded)} & set(excluded)
@@ -84,7 +99,8 @@ def test_picked_interests_fill_the_first_page():
     with feedback.changing_preferences(user) as preferences:
         preferences.interests = [Category.objects.get(name=name).pk for name in picked]
     served = Counter(card.category for card in scroll(user))
-    assert min(served[name] for name in picked) >= 2
+    assert set(picked) <= served.keys()
+    assert sum(served[name] for name in picked) >= 8
     assert reader_state(user).mode is None
 
 
