@@ -32,12 +32,12 @@ def test_from_guest_to_account_to_deletion(page):
     submit(page, "Show my feed")
     assert set(interests) <= set(card_categories(page))
 
-    page.get_by_role("link", name="History").click()
+    page.get_by_role("navigation", name="Main").get_by_text("History").click()
     expect(page.locator(".entries .name")).to_have_text([title])
     page.get_by_role("button", name="Remove").click()
     expect(page.get_by_text("Removed from your history")).to_be_focused()
 
-    page.get_by_role("link", name="Settings").click()
+    page.get_by_role("navigation", name="Main").get_by_text("Settings").click()
     page.get_by_role("link", name="Delete my account").click()
     page.get_by_label("Your password").fill(PASSWORD)
     submit(page, "Delete everything")

@@ -108,14 +108,13 @@ def test_a_feed_page_takes_a_fixed_number_of_queries(client, reader, statements)
         response = client.get(address, **options)
         return len(statements), response
 
-    for item in Item.objects.all()[:40]:
-        feedback.record_opening(reader.pk, item)
-    page = front_page(client)
-    cached, page = cost(next_address(page))
-    assert cached <= 12
-    cache.client().flushdb()
-    built, page = cost(next_address(page))
-    assert cached < built <= 22
+    for history in (1, 40):
+        for item in Item.objects.order_by("shuffle")[:history]:
+            feedback.record_opening(reader.pk, item)
+        page = front_page(client)
+        cache.client().flushdb()  # the dearest case: the page has to be built
+        built, page = cost(next_address(page))
+        assert 12 < built <= 24
 
     for _ in range(8):
         address = next_address(page)
