@@ -10,6 +10,7 @@ from recommender.engine.candidates import Catalog
 from recommender.engine.habits import Habits, Visits
 from recommender.engine.history import History
 from recommender.engine.models import ReaderModel, SiteModel, shipped_site_model
+from recommender.engine.pages import no_ids
 from recommender.engine.pipeline import build_pages
 from recommender.engine.strategies import STRATEGIES, Strategy
 from recommender.evaluation import learning
@@ -74,7 +75,7 @@ def variants(
 def unfamiliar_items(replay: Replay, moment: Moment) -> Callable[[Ints], Bools]:
     """A test of whether items are in categories outside the reader's familiar set."""
     visits = Visits.of(moment.recent)
-    familiar = Habits.of(visits, moment.time).familiar_categories if len(visits) else []
+    familiar = Habits.of(visits, moment.time).familiar_categories if len(visits) else no_ids()
     categories = replay.dataset.categories
     return lambda items: (categories[replay.catalog.rows(items), None] != familiar).all(axis=1)
 
