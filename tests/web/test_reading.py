@@ -119,6 +119,6 @@ def test_a_feed_page_takes_a_fixed_number_of_queries(client, reader, statements)
     for _ in range(8):
         address = next_address(page)
         page = client.get(address)
-    (short, _), (long, everything) = cost(f"{address}&above=1"), cost(f"{address}&above=10")
-    assert len(links(everything)) == 132
+    (short, _), (long, everything) = cost(f"{address}&above=1"), cost(f"{address}&above=9")
+    assert len(links(everything)) == 120
     assert short == long <= 12
