@@ -25,7 +25,9 @@ def install(folder: Path) -> Path:
     [packages] = folder.glob("env/lib/*/site-packages")
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     [wheel] = folder.glob("*.whl")
-    subprocess.run([folder / "env/bin/python", *pip[1:], "install", "--no-index", wheel], check=True)
+    subprocess.run(
+        [folder / "env/bin/python", *pip[1:], "install", "--no-index", wheel], check=True
+    )
     return folder / "env/bin/semfeed"
 
 
@@ -34,7 +36,7 @@ def check_site(program: Path, folder: Path) -> None:
         port = probe.getsockname()[1]
     ours = ("SEMFEED_", "DATABASE_URL", "REDIS_URL", "PYTHONPATH")
     env = {name: value for name, value in environ.items() if not name.startswith(ours)}
-    env |= {"SEMFEED_HOME": str(folder / "home"), "NUMBA_CACHE_DIR": str(folder / "kernels")}
+    env |= {"SEMFEED_HOME": str(folder / "home")}
     (folder / "catalog").mkdir()  # a user's folder of this name must not shadow the package
     (folder / "catalog/__init__.py").write_text("raise SystemExit('shadowed')")
     command = [program, "--port", str(port)]

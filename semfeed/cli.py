@@ -13,6 +13,7 @@ from semfeed.local.home import CHECKOUT
 from semfeed.local.supervisor import serve
 
 PROGRAM = "./run" if CHECKOUT else "semfeed"
+IN_PARALLEL = ("--numprocesses=3", "--dist=loadgroup")  # many tests mostly wait
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 COMMANDS = f"""\
@@ -108,7 +109,7 @@ def _test(args: list[str]) -> None:
     if not CHECKOUT:
         sys.exit("The tests are not installed. Run ./run test in a clone of semfeed.")
     os.chdir(CHECKOUT)
-    os.execv(sys.executable, [*PYTHON, "-m", "pytest", *args])
+    os.execv(sys.executable, [*PYTHON, "-m", "pytest", *(args or IN_PARALLEL)])
 
 
 def _stop_site(_number: int, _frame: object) -> None:

@@ -29,7 +29,7 @@ def _count(name: str, default: int) -> int:
 
 # A wheel carries the templates and static files inside this package.
 ROOT = home.CHECKOUT or Path(__file__).resolve().parent
-os.environ.setdefault("NUMBA_CACHE_DIR", str(home.cache_dir() / "numba"))
+os.environ.setdefault("NUMBA_CACHE_DIR", str(home.kernel_dir()))
 
 SECRET_KEY = home.secret_key()
 DEBUG = _flag("SEMFEED_DEBUG", False)

@@ -19,6 +19,14 @@ os.environ.update(SEMFEED_HOME=HOME, DJANGO_SETTINGS_MODULE="semfeed.settings")
 django.setup()
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A folder's tests share a database or a site, so they run in one process."""
+    for item in items:
+        folder = item.path.relative_to(Path(__file__).parent).parts[0]
+        item.add_marker(pytest.mark.xdist_group(folder))
+
+
 def pytest_unconfigure():
     shutil.rmtree(HOME, ignore_errors=True)
 

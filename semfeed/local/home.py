@@ -93,6 +93,13 @@ def cache_dir() -> Path:
         return _scratch_dir()
 
 
+def kernel_dir() -> Path:
+    """One folder for each version of the engine, since numba misses a change in a callee's file."""
+    sources = sorted((_ROOT / "recommender" / "engine").glob("*.py"))
+    version = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+    return cache_dir() / "numba" / version[:16]
+
+
 def _scratch_dir() -> Path:
     # Not TMPDIR, which may itself be too long for a socket address.
     path = Path(f"/tmp/semfeed-{os.geteuid()}")
