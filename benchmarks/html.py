@@ -25,7 +25,7 @@ PEER = "the API's page"
 def compare(client: Client, readers: list[str], label: str) -> list[Comparison]:
     """Each reader gets a signed-in twin with the same history, and both do the same things."""
     laps: dict[str, list[float]] = defaultdict(list)
-    pairs = [(name, pk, *_twin_of(pk)) for name, pk in ensure_api_users(readers).items()]
+    pairs = [(name, pk, *twin_of(pk)) for name, pk in ensure_api_users(readers).items()]
 
     def api(work: str, path: str) -> str:
         started = time.perf_counter()
@@ -36,7 +36,7 @@ def compare(client: Client, readers: list[str], label: str) -> list[Comparison]:
 
     def html(work: str, path: str, headers: dict[str, str]) -> str:
         started = time.perf_counter()
-        page = _get(client, path, headers)
+        page = get(client, path, headers)
         laps[work].append(time.perf_counter() - started)
         assert page.count("<article") == PAGE_SIZE
         return re.findall(r'rel="next" href="([^"]+)"', page)[0]
@@ -70,7 +70,7 @@ def compare(client: Client, readers: list[str], label: str) -> list[Comparison]:
     ]
 
 
-def _twin_of(user_id: int) -> tuple[int, str]:
+def twin_of(user_id: int) -> tuple[int, str]:
     twin, _ = User.objects.get_or_create(email=f"twin-{user_id}@example.org")
     sql.rows(
         """INSERT INTO catalog_event (user_id, item_id, timestamp, type)
@@ -85,9 +85,9 @@ def _twin_of(user_id: int) -> tuple[int, str]:
     return twin.pk, f"{settings.SESSION_COOKIE_NAME}={session}; csrftoken={'x' * 32}"
 
 
-def _get(client: Client, path: str, headers: dict[str, str]) -> str:
+def get(client: Client, path: str, headers: dict[str, str]) -> str:
     """The page, after the redirect that gives a new visit its address."""
     client.connection.request("GET", path, headers=headers)
     response = client.connection.getresponse()
     text = response.read().decode()
-    return _get(client, response.headers["Location"], headers) if response.status == 302 else text
+    return get(client, response.headers["Location"], headers) if response.status == 302 else text

@@ -38,6 +38,6 @@ def _calls(client: Client, user: str) -> dict[str, Callable[[], object]]:
         "search": lambda: get("search", q=max(next(items).title.split(), key=len)),
         "similar items": lambda: get("similar", item=next(items).key),
         "user's state": lambda: get("user"),
-        "history page": lambda: html.get(client, "/history", cookie),
-        "insights page": lambda: html.get(client, "/insights", cookie),
+        "history page": lambda: html.get(client, "/history", {"Cookie": cookie}),
+        "insights page": lambda: html.get(client, "/insights", {"Cookie": cookie}),
     }

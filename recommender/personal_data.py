@@ -10,12 +10,11 @@ from django.contrib.sessions.models import Session
 from django.db import models, transaction
 from django.db.models import F
 
-from accounts import sql
 from accounts.models import User
 from catalog.models import Category, Event, Item, Source
-from recommender import cache, tallies
+from recommender import cache
 from recommender.feedback import preferences_of
-from recommender.models import Profile, SavedItem, ServedPage
+from recommender.models import SavedItem, ServedPage
 
 ITEM = {"item_key": F("item__key"), "title": F("item__title"), "url": F("item__url")}
 # These have sections of their own, in words rather than row numbers.
@@ -46,14 +45,11 @@ def erase_user(user_id: int) -> None:
         user = User.objects.select_for_update().filter(pk=user_id).first()
         if user is None:
             return
-        was_counted = Profile.objects.filter(user=user).exists()
         if user.email:
             _end_sessions(user_id)
         LogEntry.objects.filter(content_type__model="user", object_id=str(user_id)).delete()
         user.delete()
     _drop_cached_pages({str(user_id), *visits})
-    if was_counted:
-        _ask_for_tally()
 
 
 def _preferences(user_id: int) -> dict[str, Any]:
@@ -118,12 +114,3 @@ def _drop_cached_pages(owners: set[str]) -> None:
         for key in cache.client().scan_iter("pages:*", count=5000):
             if key.decode().split(":")[1] in owners:
                 cache.client().delete(key)
-
-
-def _ask_for_tally() -> None:
-    """A tally is due while any profile is uncounted, and the erased one is gone."""
-    with sql.exclusive(tallies.LOCK, wait=True):
-        if not Profile.objects.filter(pk__in=Profile.objects.values("pk")[:1]).update(
-            tallied=False
-        ):
-            tallies.update_tallies()  # no events are left, so this only clears the old counts

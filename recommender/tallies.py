@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 from django.db import transaction
-from django.db.models import F
+from django.db.models import Exists, F, Q
 from django.db.models.functions import Now
 
 from accounts import sql
@@ -34,13 +34,14 @@ class Row(NamedTuple):
 
 
 def is_due() -> bool:
-    resting = SiteState.objects.filter(next_tally_at__gt=Now())
-    return Profile.objects.filter(tallied=False).exists() and not resting.exists()
+    changed = Q(user_was_deleted=True) | Q(Exists(Profile.objects.filter(tallied=False)))
+    return SiteState.objects.filter(changed).exclude(next_tally_at__gt=Now()).exists()
 
 
 def update_tallies() -> None:
     """Count the latest events again, and write the items that changed. Callers hold LOCK."""
     started = time.monotonic()
+    SiteState.objects.update(user_was_deleted=False)
     counted = sql.rows("SELECT user_id, history_version FROM recommender_profile WHERE NOT tallied")
     stored = dict(sql.rows("SELECT item_id, checksum FROM recommender_tally"))
     rows = _rows(tally(load_log(LATEST_EVENTS)))

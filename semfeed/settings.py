@@ -162,6 +162,7 @@ ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*", "password2*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "[semfeed] "
+ACCOUNT_MAX_EMAIL_ADDRESSES = 1  # addresses are not verified, so nobody may collect them
 ACCOUNT_SESSION_REMEMBER = True
 
 DEFAULT_FROM_EMAIL = env.str("SEMFEED_FROM_EMAIL", f"semfeed@{_public.hostname}")

@@ -26,6 +26,15 @@ BEGIN
     RETURN NULL;
 END $$;
 
+CREATE FUNCTION profile_removed() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE recommender_sitestate SET user_was_deleted = true WHERE NOT user_was_deleted;
+    RETURN NULL;
+END $$;
+
+CREATE TRIGGER removed AFTER DELETE ON recommender_profile
+FOR EACH ROW EXECUTE FUNCTION profile_removed();
+
 CREATE TRIGGER added AFTER INSERT ON catalog_event REFERENCING NEW TABLE AS changed
 FOR EACH STATEMENT EXECUTE FUNCTION events_added();
 CREATE TRIGGER edited_to AFTER UPDATE ON catalog_event REFERENCING NEW TABLE AS changed
@@ -35,7 +44,7 @@ FOR EACH STATEMENT EXECUTE FUNCTION events_removed();
 CREATE TRIGGER removed AFTER DELETE ON catalog_event REFERENCING OLD TABLE AS changed
 FOR EACH STATEMENT EXECUTE FUNCTION events_removed();
 """
-DROP = "DROP FUNCTION events_added, events_removed CASCADE; DELETE FROM recommender_sitestate;"
+DROP = "DROP FUNCTION events_added, events_removed, profile_removed CASCADE; DELETE FROM recommender_sitestate;"
 
 
 class Migration(migrations.Migration):

@@ -46,6 +46,7 @@ class SiteState(models.Model):
     next_learning_at = models.DateTimeField(null=True)
     prepared = models.BooleanField(default=False, help_text="The first start has run.")
     tally_version = models.BigIntegerField(default=0)
+    user_was_deleted = models.BooleanField(db_default=False, help_text="Since the last tally.")
     next_tally_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:

@@ -5,8 +5,8 @@ from django.contrib.sessions.models import Session
 from accounts.keys import create_personal_token, digest
 from accounts.models import User
 from catalog.models import Category, Event, Item
-from recommender import cache, feedback, feeds, tallies
-from recommender.models import Profile, ServedPage
+from recommender import cache, feedback, feeds, tallies, tasks
+from recommender.models import ServedPage, SiteState
 from recommender.personal_data import erase_user, export_user
 from recommender.requests import Options
 
@@ -49,12 +49,14 @@ def test_erasure_leaves_nothing_and_spares_others(reader, admin_user):
     assert Event.objects.count() == 1
     assert not (Session.objects.exists() or ServedPage.objects.exists())
     assert not Item.with_private.filter(key="mine").exists()
-    assert Profile.objects.filter(tallied=False).exists()
 
 
-def test_the_last_reader_leaves_the_tallies_too(reader):
+def test_a_deleted_reader_leaves_the_tallies_too(reader):
     public = live_a_little(reader)
     tallies.update_tallies()
     assert Item.objects.get(pk=public.pk).popularity == 1
-    erase_user(reader.pk)
+    SiteState.objects.update(next_tally_at=None)
+    assert not tallies.is_due()
+    reader.delete()
+    tasks.tally_events()
     assert Item.objects.get(pk=public.pk).popularity == 0
