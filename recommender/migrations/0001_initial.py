@@ -96,6 +96,10 @@ class Migration(migrations.Migration):
                     models.BooleanField(default=False, help_text="The first start has run."),
                 ),
                 ("tally_version", models.BigIntegerField(default=0)),
+                (
+                    "user_was_deleted",
+                    models.BooleanField(db_default=False, help_text="Since the last tally."),
+                ),
                 ("next_tally_at", models.DateTimeField(null=True)),
             ],
         ),
