@@ -33,9 +33,7 @@ def test_the_three_kinds_of_browsing_on_wikipedia(shared_data):
 
 
 def test_adaptive_on_mars(shared_data):
-    report = evaluate(
-        read_folder(shared_data / "mars-en", encode_briefly, time.time()), queries=800
-    )
+    report = evaluate(read_folder(shared_data / "mars-en", encode_briefly, time.time()))
     ours, rival = report.page_measures["adaptive"], report.page_measures["co-visitation"]
     assert ours[HIT][0] > rival[HIT][0]
     assert ours[DISTANCE][0] > rival[DISTANCE][0] + 0.1
