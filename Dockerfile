@@ -15,4 +15,6 @@ WORKDIR /home/semfeed
 # Made here so that the volumes mounted on them belong to this user.
 RUN mkdir .cache site
 ENV SEMFEED_HOME=/home/semfeed/site
+# Files that commands write then land on a volume, and outlive the container.
+WORKDIR /home/semfeed/site
 ENTRYPOINT ["semfeed"]

@@ -1,13 +1,16 @@
-"""Lists other than the feed: more like this, and search. A reader's mutes and filters hold."""
+"""Lists other than the feed: topics, saved, similar, search. A reader's mutes and filters hold."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from accounts import sql
-from catalog.models import Item
+from catalog.models import Category, Item
 from recommender.engine.candidates import Nearest
 from recommender.engine.pipeline import Entry
+from recommender.models import SavedItem
 from recommender.requests import Options
 from recommender.store.cards import Card, load_cards
 from recommender.store.catalog import StoredCatalog, describe
@@ -16,6 +19,30 @@ from recommender.store.state import load_state
 
 # Ranking reads every match, so a word that is in most items is ranked among this many.
 RANKED_MATCHES = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class Topic:
+    pk: int
+    name: str
+    size: int
+
+
+@lru_cache(maxsize=1)
+def topics(version: str) -> list[Topic]:
+    """The named categories that have something to serve, in order of name."""
+    sizes = category_sizes(version, Selection())
+    named = Category.objects.filter(pk__in=sizes).exclude(name="").values_list("pk", "name")
+    return [Topic(pk, name, sizes[pk]) for pk, name in named]
+
+
+def saved_items(user_id: int | None, count: int, before: int = 0) -> tuple[list[Card], int | None]:
+    """The latest first, and the `before` of the next page, since the list shrinks as it is read."""
+    saved = SavedItem.objects.filter(user=user_id or 0, item__servable=True)
+    saved = saved.filter(pk__lt=before) if before else saved
+    rows = list(saved.order_by("-pk").values_list("pk", "item")[: count + 1])
+    following = rows[count - 1][0] if len(rows) > count else None
+    return cards_of(item for _, item in rows[:count]), following
 
 
 def cards_of(ids: Iterable[int]) -> list[Card]:

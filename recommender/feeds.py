@@ -10,6 +10,7 @@ from recommender.placing import place
 from recommender.requests import BadCursor, Cursor, Options
 from recommender.store import served
 from recommender.store.cards import Card, load_cards
+from recommender.store.pins import count_due, pins_waiting
 from recommender.store.selection import Selection, category_sizes
 from recommender.store.state import State, load_state
 
@@ -87,18 +88,21 @@ def _serve(state: State, options: Options, cursor: Cursor, after: int | None) ->
             return None
         return _feed(state.user_id, served.Served(cursor, options, arm, page, "", 0), cards)
 
-    if coming := cache.take(cache.key_for(state, options, cursor.visit), state):
-        page = place(coming, state, options, cursor, after)
+    pins, key = pins_waiting(state, options, cursor), cache.key_for(state, options, cursor.visit)
+    if not count_due(pins, options.size) and (coming := cache.take(key, state)):
+        page = place(coming, state, options, pins, after)
         cards = load_cards(page.entries)
         if len(cards) == len(page.entries) and (feed := saved(page, cards)):
             return feed
     first, *later = planning.plan(state, options, cursor, after)
-    page = place(first, state, options, cursor, after)
+    page = place(first, state, options, pins, after)
     if feed := saved(page, load_cards(page.entries)):
         planning.keep(state, options, cursor.visit, later)
         return feed
     # Another request for this page came first, and both must give the same answer.
-    return get_page(state.user_id, cursor)
+    if not (winner := served.load_pages(state.user_id, cursor.visit, cursor.number, cursor.number)):
+        raise BadCursor
+    return _again(state.user_id, winner[0])
 
 
 def _again(user_id: int | None, earlier: served.Served) -> Feed:

@@ -5,11 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from accounts import sql
 from recommender import cache
 from recommender.arms import arm_for
 from recommender.engine import steering
-from recommender.engine.arrays import Ints
 from recommender.engine.history import RECENT_EVENTS
 from recommender.engine.pipeline import Page, PageRequest, build_pages
 from recommender.engine.strategies import STRATEGIES, Strategy
@@ -18,6 +16,7 @@ from recommender.store import served
 from recommender.store.catalog import StoredCatalog, describe
 from recommender.store.curation import load_boosts, load_latest_of_sources, load_pins
 from recommender.store.histories import load_history
+from recommender.store.pins import count_due, pins_waiting, ruled_out
 from recommender.store.selection import Selection, languages_read
 from recommender.store.state import State, load_reader_model, load_site_model
 from recommender.store.traits import traits_of
@@ -26,7 +25,7 @@ PAGES_AT_ONCE = 5
 
 
 def plan(state: State, options: Options, cursor: Cursor, after: int | None) -> list[cache.Coming]:
-    """The page at `cursor` and some that follow it, without pins. `after` ends the page before."""
+    """The page at `cursor` with room for its pins, and some more. `after` ends the page before."""
     pages = build(state, options, page_request(state, options, cursor, after))
     seams = [after, *(last_item(page) for page in pages[:-1])]
     return [cache.Coming(page, seam) for page, seam in zip(pages, seams, strict=True)]
@@ -54,22 +53,13 @@ def page_request(state: State, options: Options, cursor: Cursor, after: int | No
         site=load_site_model(state.site_version),
         now=now,
         seed=cursor.seed,
-        size=options.size,
+        size=max(options.size - count_due(pins_waiting(state, options, cursor), options.size), 1),
         count=PAGES_AT_ONCE,
         served=np.concatenate([ruled_out(options, cursor), pinned]),
         passed_over=shown.elsewhere,
         after=next(iter(describe([after]).vectors), None) if after else None,
         shown_novel_share=shown.novel_share,
     )
-
-
-def ruled_out(options: Options, cursor: Cursor) -> Ints:
-    """The items that this scroll has had, and those that the caller excludes."""
-    ids = served.load_scroll(cursor.visit) if cursor.number else []
-    if options.exclude:
-        statement = "SELECT id FROM catalog_item WHERE key = ANY(%(keys)b::text[])"
-        ids += [pk for (pk,) in sql.rows(statement, {"keys": list(options.exclude)})]
-    return np.array(ids, np.int64)
 
 
 def keep(state: State, options: Options, visit: str, pages: list[cache.Coming]) -> None:

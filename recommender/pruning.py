@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import Now
 
 from accounts.models import User
@@ -35,7 +35,7 @@ def _prune_guests() -> None:
     since = Now() - GUESTS_KEPT
     idle = User.objects.filter(
         ~Exists(Event.objects.filter(user=OuterRef("pk"), timestamp__gt=since)),
-        ~Exists(ServedPage.objects.filter(user=OuterRef("pk"))),
+        ~Q(last_login__gt=since),
         email=None,
         external_id=None,
         date_joined__lt=since,

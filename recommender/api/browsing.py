@@ -4,14 +4,13 @@ from typing import Any
 
 from rest_framework import serializers as s
 
-from catalog.models import Category, Source
+from catalog.models import Source
 from recommender import discovery
 from recommender.api import fields, shapes
 from recommender.api.calls import Call
 from recommender.api.endpoint import Endpoint, Operation
 from recommender.api.lookups import find_item, known_to, require_embedded
 from recommender.requests import DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE
-from recommender.store.selection import Selection, category_sizes
 from recommender.store.state import load_state
 
 PAGE_SIZE = fields.page_size(DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE)
@@ -62,9 +61,8 @@ class CategoriesView(Endpoint):
     )
     def get(self, call: Call) -> dict[str, Any]:
         """All that have an item to serve, by name."""
-        sizes = category_sizes(load_state(None).catalog_version, Selection())
-        found = Category.objects.filter(pk__in=sizes).exclude(name="").values_list("pk", "name")
-        return call.listing([{"name": name, "items": sizes[pk]} for pk, name in found])
+        topics = discovery.topics(load_state(None).catalog_version)
+        return call.listing([{"name": topic.name, "items": topic.size} for topic in topics])
 
 
 class SourcesView(Endpoint):

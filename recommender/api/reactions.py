@@ -8,7 +8,6 @@ from recommender.api import fields, shapes
 from recommender.api.calls import Call
 from recommender.api.endpoint import Endpoint, Operation
 from recommender.api.lookups import catalog_for, find_item, known_to
-from recommender.models import SavedItem
 
 TARGET = {"user": fields.USER, "item": fields.ITEM}
 VERDICT = TARGET | {
@@ -44,13 +43,8 @@ class SavedView(Endpoint):
     @Operation("listSaved", "List what a user has saved", LISTING, shapes.Items)
     def get(self, call: Call) -> dict[str, Any]:
         """The latest first, without those that can no longer be served."""
-        saved = SavedItem.objects.filter(user=call.find_user() or 0, item__servable=True)
-        if "cursor" in call.given:
-            saved = saved.filter(pk__lt=call.given["cursor"])
-        size = call.given["page_size"]
-        found = list(saved.order_by("-pk").values_list("pk", "item")[: size + 1])
-        cards = discovery.cards_of(item for _, item in found[:size])
-        cursor = found[size - 1][0] if len(found) > size else None
+        before = int(call.given.get("cursor", 0))
+        cards, cursor = discovery.saved_items(call.find_user(), call.given["page_size"], before)
         return call.listing([shapes.card_json(card) for card in cards], cursor)
 
     @Operation("save", "Save an item for later", TARGET)

@@ -11,6 +11,7 @@ from recommender.engine.pool import Pool
 from recommender.placing import place
 from recommender.requests import Cursor, Options
 from recommender.store.cards import WORDING, Card, load_cards
+from recommender.store.pins import pins_waiting
 from recommender.store.state import load_state
 
 
@@ -34,7 +35,7 @@ def preview(user_id: int | None, options: Options) -> Previewed:
 
     watched = replace(request, strategy=replace(request.strategy, score=score), count=1)
     [built] = planning.build(state, options, watched)
-    page = place(Coming(built, None), state, options, cursor, None)
+    page = place(Coming(built, None), state, options, pins_waiting(state, options, cursor), None)
     rows = [(card, scores.get(card.pk)) for card in _without_private_titles(page.entries)]
     return Previewed(page, rows, len(scores))
 

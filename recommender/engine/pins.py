@@ -6,18 +6,6 @@ from itertools import combinations
 import numpy as np
 
 from recommender.engine.arrays import Ints, Vectors
-from recommender.engine.pages import Entry
-
-
-def make_room(entries: Sequence[Entry], room: int) -> list[Entry]:
-    """At most `room` of the entries, with the share of novel ones kept."""
-    if len(entries) <= room:
-        return list(entries)
-    novel = [entry for entry in entries if entry.kind == "novel"]
-    similar = [entry for entry in entries if entry.kind != "novel"]
-    novel_room = round(len(novel) * room / len(entries))
-    kept = {*novel[:novel_room], *similar[: room - novel_room]}
-    return [entry for entry in entries if entry in kept]
 
 
 def free_places(wanted: Sequence[int], length: int) -> list[int]:

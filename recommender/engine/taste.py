@@ -9,7 +9,7 @@ from recommender.engine.candidates import Catalog
 from recommender.engine.history import Action, History
 from recommender.engine.tally import first_known
 
-MOST_RECENT, MOST_LIKED, MOST_DISLIKED = 24, 6, 10
+MOST_RECENT, MOST_LIKED, MOST_DISLIKED = 24, 6, 100
 RECENT_HALF_LIFE = 2.0  # items
 LIKE_WEIGHT = 2.0
 # An item this close to an interest belongs to it.

@@ -56,7 +56,9 @@ def load_cards(entries: Sequence[Entry]) -> list[Card]:
     cards = []
     for place, *columns, about_title in found:
         entry, category = entries[place - 1], columns[4]
-        reason = WORDING[entry.reason].format(category=category or "the catalog", title=about_title)
+        # The private item that a reason names may have gone since.
+        wording = WORDING["pick" if entry.about and about_title is None else entry.reason]
+        reason = wording.format(category=category or "the catalog", title=about_title)
         columns += [entry.kind, reason]
         cards.append(Card(*columns))
     return cards

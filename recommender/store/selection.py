@@ -14,6 +14,8 @@ from recommender.store.state import State
 
 # A reader is taken to read the languages of this many of their latest items.
 LANGUAGE_MEMORY = 200
+# With fewer in a known language, they may read the catalog's commonest one too.
+FEWEST_TO_TELL = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,8 +89,12 @@ def has_duplicates(version: str) -> bool:
 
 
 @lru_cache(maxsize=1)
-def catalog_languages(version: str) -> frozenset[str]:
-    return frozenset(language for _, _, language, _, _ in _counts(version, Selection()) if language)
+def catalog_languages(version: str) -> tuple[str, ...]:
+    """The commonest first."""
+    sizes: Counter[str] = Counter()
+    for _, _, language, _, count in _counts(version, Selection()):
+        sizes[language] += count
+    return tuple(language for language, _ in sizes.most_common() if language)
 
 
 def languages_read(state: State) -> tuple[str, ...]:
@@ -97,13 +103,14 @@ def languages_read(state: State) -> tuple[str, ...]:
     if len(offered) < 2 or not state.history_version:
         return ()
     found = sql.rows(
-        f"""SELECT DISTINCT (SELECT language FROM catalog_item WHERE id = item_id)
+        f"""SELECT (SELECT language FROM catalog_item WHERE id = item_id)
             FROM (SELECT item_id FROM catalog_event WHERE user_id = %(user)s::int8 AND type <> 3
                   ORDER BY timestamp DESC LIMIT {LANGUAGE_MEMORY}) event""",
         {"user": state.user_id},
     )
-    read = offered & {language for (language,) in found}
-    return ("", *sorted(read)) if read and read != offered else ()
+    known = [language for (language,) in found if language in offered]
+    read = {*known, offered[0]} if len(known) < FEWEST_TO_TELL else set(known)
+    return ("", *sorted(read)) if known and len(read) < len(offered) else ()
 
 
 @lru_cache(maxsize=64)

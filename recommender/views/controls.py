@@ -1,27 +1,19 @@
 """What the controls above the feed offer. Most of it changes only with the catalog."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 from django.utils.safestring import SafeString
 
 from accounts.models import Preferences
-from catalog.models import Category
 from recommender import readers
+from recommender.discovery import topics
 from recommender.engine.modes import Mode
-from recommender.store.selection import Selection, catalog_languages, category_sizes
+from recommender.store.selection import catalog_languages
 from recommender.store.state import load_state
 from recommender.views.rendering import fragment
 
 CHIPS = 30  # the largest categories; the filter form has the rest
-
-
-@dataclass(frozen=True, slots=True)
-class Topic:
-    pk: int
-    name: str
-    size: int
 
 
 def context(chosen: Preferences, category: str = "") -> dict[str, Any]:
@@ -35,18 +27,10 @@ def context(chosen: Preferences, category: str = "") -> dict[str, Any]:
     }
 
 
-@lru_cache(maxsize=1)
-def topics(version: str) -> list[Topic]:
-    """The named categories that have something to serve, in order of name."""
-    sizes = category_sizes(version, Selection())
-    named = Category.objects.filter(pk__in=sizes).exclude(name="").values_list("pk", "name")
-    return [Topic(pk, name, sizes[pk]) for pk, name in named]
-
-
 def languages(version: str) -> frozenset[str]:
     """The languages to choose from. One alone is no choice."""
     known = catalog_languages(version)
-    return known if len(known) > 1 else frozenset()
+    return frozenset(known if len(known) > 1 else ())
 
 
 @lru_cache(maxsize=256)

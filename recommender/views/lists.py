@@ -5,7 +5,6 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from recommender import discovery
-from recommender.models import SavedItem
 from recommender.views import visitors
 from recommender.views.caching import personal
 from recommender.views.navigation import number
@@ -35,15 +34,7 @@ def search(request: HttpRequest) -> HttpResponse:
 @require_safe
 @personal
 def saved(request: HttpRequest) -> HttpResponse:
-    """Paged by the last row seen, since the list shrinks while it is read."""
     user_id = visitors.reader_id(request)
-    kept = SavedItem.objects.filter(user=user_id or 0, item__servable=True)
-    if before := number(request.GET.get("before")):
-        kept = kept.filter(pk__lt=before)
-    rows = list(kept.order_by("-pk").values_list("pk", "item")[: PER_PAGE + 1])
-    cards = discovery.cards_of(item for _, item in rows[:PER_PAGE])
-    context = {
-        "cards": card_grid(request, user_id, cards) if cards else "",
-        "older": rows[PER_PAGE - 1][0] if len(rows) > PER_PAGE else None,
-    }
+    cards, older = discovery.saved_items(user_id, PER_PAGE, number(request.GET.get("before")))
+    context = {"cards": card_grid(request, user_id, cards) if cards else "", "older": older}
     return render(request, "feed/saved.html", context)

@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, HttpR
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 
-from recommender import feedback
+from recommender import discovery, feedback
 from recommender.store.state import load_state
 from recommender.views import controls, visitors
 from recommender.views.caching import personal
@@ -43,7 +43,7 @@ def filters(request: HttpRequest) -> HttpResponse:
 @personal
 def interests(request: HttpRequest) -> HttpResponse:
     user_id = visitors.reader_id(request)
-    topics = controls.topics(load_state(user_id).catalog_version)
+    topics = discovery.topics(load_state(user_id).catalog_version)
     picked, error = feedback.preferences_of(user_id).interests, ""
     if request.method == "POST":
         ticked = set(request.POST.getlist("interests"))

@@ -31,6 +31,7 @@ def reader_id(request: HttpRequest) -> int | None:
     guest, today = _guest_id(request), date.today().isoformat()
     if guest and request.session.get(LAST_SEEN) != today:
         request.session[LAST_SEEN] = today  # renews the cookie, which is all that a guest has
+        User.objects.filter(pk=guest).update(last_login=Now())
     return guest
 
 

@@ -13,7 +13,7 @@ from recommender import discovery, feedback, feeds, indexing, refits
 from recommender.merging import merge_users
 from recommender.models import Experiment, Profile, ServedPage
 from recommender.readers import reader_state
-from recommender.requests import Options
+from recommender.requests import BadCursor, Options
 from tests.web.helpers import add_variations, categories, keys_in, vectors_of
 
 
@@ -122,6 +122,32 @@ def test_pins_keep_their_slots(user, strategy):
     pinned = {card.id: place for place, card in enumerate(cards, 1) if card.kind == "pinned"}
     assert pinned == dict(list(slots.items())[1:])  # the reader has had the first
     assert len({card.id for card in cards}) == len(cards) == 296
+
+
+def test_a_pin_pushes_the_rest_down_whatever_the_page_sizes(user):
+    plain = [card.id for card in scroll(user, 3, strategy="newest")]
+    early, late = keys_in(categories()[0])[4:6]
+    Item.objects.filter(key=early).update(pinned_slot=1)
+    Item.objects.filter(key=late).update(pinned_slot=20)
+    first = feeds.start_visit(user, Options("newest", size=5))
+    served = [card.id for card in first.cards + feeds.get_page(user, first.next, size=25).cards]
+    assert served == [early, *plain[:18], late, *plain[18:28]]
+
+
+def test_one_click_does_not_shut_out_the_main_language(api):
+    Item.objects.update(language="en")
+    Item.objects.filter(category__name="Music").update(language="es")
+    Item.objects.filter(category__name="Art").update(language="de")
+    api.send("n", keys_in("Music", 1))
+    assert {card.language for card in scroll(ensure_api_users("n")["n"], 4)} == {"es", "en"}
+
+
+def test_a_page_that_belongs_to_another_is_refused_without_a_loop(user):
+    first = feeds.start_visit(user, Options())
+    feeds.get_page(user, first.next)
+    ServedPage.objects.filter(number=1).update(user=None)
+    with pytest.raises(BadCursor):
+        feeds.get_page(user, first.next)
 
 
 def test_a_boost_lifts_an_item_onto_the_page(user):
