@@ -1,5 +1,6 @@
 from typing import Any
 
+from allauth.account.models import EmailAddress
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin as BaseUserAdmin
 from django.db.models import QuerySet
@@ -11,8 +12,9 @@ from accounts.keys import issue_server_key
 from accounts.models import PersonalToken, ServerKey, User
 
 
-@admin.register(User)
 class UserAdmin(BaseUserAdmin):
+    """The recommender registers it, since it knows all that goes with a deleted user."""
+
     list_display = ["__str__", "kind", "is_staff", "is_active", "date_joined"]
     list_filter = ["is_staff", "is_active"]
     search_fields = ["email", "external_id"]
@@ -33,13 +35,20 @@ class UserAdmin(BaseUserAdmin):
             return [(None, {"fields": ["external_id", "date_joined"]})]
         return super().get_fieldsets(request, obj)
 
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        # allauth would still send a password reset to a former address.
+        EmailAddress.objects.filter(user=obj).exclude(email__iexact=obj.email).delete()
+
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """A user's history and model go with them, and are too long to list."""
         return [str(user) for user in objs], {"users, with their histories": len(objs)}, set(), []
 
     @admin.display
     def kind(self, user: User) -> str:
-        return "API user" if user.external_id else "site account"
+        if user.external_id:
+            return "API user"
+        return "site account" if user.email else "guest"
 
 
 class RevocableAdmin(admin.ModelAdmin):

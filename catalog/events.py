@@ -34,11 +34,7 @@ def add_events(
         if unknown := keys - items.keys():
             reserve_items(unknown)
             items, absent = _find_items(keys, owner_id)
-        outcome.warnings += [
-            RowError(event.row, f"No item has the id {event.item!r} yet. The event is kept for it.")
-            for event in batch
-            if event.item in absent
-        ]
+        _warn_once_an_item(batch, absent, outcome)
         names = {event.user for event in batch}
         users = dict.fromkeys(names, owner_id) if owner_id else ensure_api_users(names)
         if len(batch) == BATCH:
@@ -47,6 +43,14 @@ def add_events(
         added = _insert(batch, users, items, live)
         outcome.added += added
         outcome.unchanged += len(batch) - added
+
+
+def _warn_once_an_item(events: list[EventRecord], absent: set[str], outcome: Outcome) -> None:
+    for event in events:
+        if event.item in absent and event.item not in outcome.awaited:
+            outcome.awaited.add(event.item)
+            message = f"No item has the id {event.item!r} yet. Its events are kept for it."
+            outcome.warnings.append(RowError(event.row, message))
 
 
 def _find_items(keys: set[str], owner_id: int | None) -> tuple[dict[str, int], set[str]]:

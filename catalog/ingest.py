@@ -15,6 +15,7 @@ from catalog.categories import ensure_categories
 from catalog.changes import RECORD_COLUMNS, as_chosen, changes_from, staleness
 from catalog.formats.records import ItemRecord, RowError
 from catalog.item_rows import Row
+from catalog.locks import lock_items
 from catalog.models import Category, Event, Item
 from catalog.outcome import Outcome
 
@@ -57,7 +58,9 @@ def save_item(item: Item, changed: Collection[str]) -> None:
             item.category = Category.objects.get(pk=ensure_categories([""])[""])
         chosen = RECORD_COLUMNS if item.category.name else RECORD_COLUMNS - {"category"}
         item.edited = sorted(name for name in chosen.intersection(changed) if getattr(item, name))
+        copies = _lock_private_copies([item.key])
         item.save()
+        _absorb(copies)
         return
     stored = Item.with_private.select_for_update(no_key=True).get(pk=item.pk)
     # A form also trims the text, and a feed's may have line ends of either kind.
@@ -111,7 +114,9 @@ def _upsert(
     source_id: int | None,
     owner_id: int | None,
 ) -> None:
-    rows = item_rows.read({record.id for record in records}, owner_id, lock=True)
+    keys = {record.id for record in records}
+    copies = [] if owner_id else _lock_private_copies(keys)
+    rows = item_rows.read(keys, owner_id, lock=True)
     blank = item_rows.BLANK | {"owner_id": owner_id, "category_id": categories[""]}
     to_write: dict[str, Row] = {}
     for record in records:
@@ -126,27 +131,32 @@ def _upsert(
         rows[record.id] = to_write[record.id] = row | changes
     if to_write:
         item_rows.write(to_write.values(), replace=True)
-        if not owner_id:
-            _absorb_private_copies(list(to_write))
+        _absorb(copies)
 
 
-def _absorb_private_copies(keys: list[str]) -> None:
-    """A video known from someone's history has joined the catalog, and they have seen it."""
+def _lock_private_copies(keys: Collection[str]) -> list[int]:
+    """The ids of the private items that have these keys. Call it before anything is written."""
     found = sql.rows(
         "SELECT id FROM catalog_item WHERE key = ANY(%(keys)b::text[]) AND owner_id IS NOT NULL",
-        {"keys": keys},
+        {"keys": list(keys)},
     )
-    if not found:
+    if found:
+        lock_items(Item.with_private.filter(key__in=keys))  # the public ones too, in one order
+    return [pk for (pk,) in found]
+
+
+def _absorb(copies: list[int]) -> None:
+    """A video known from someone's history has joined the catalog, and they have seen it."""
+    if not copies:
         return
-    copies = Item.with_private.filter(pk__in=[pk for (pk,) in found])
     sql.rows(
         """INSERT INTO catalog_event (user_id, item_id, timestamp, type)
            SELECT user_id, public.id, timestamp, type FROM catalog_item copy
            JOIN catalog_item public ON public.key = copy.key AND public.owner_id IS NULL
            JOIN catalog_event ON item_id = copy.id
-           WHERE copy.key = ANY(%(keys)b::text[]) AND copy.owner_id IS NOT NULL
+           WHERE copy.id = ANY(%(copies)s::int8[])
            ON CONFLICT DO NOTHING""",
-        {"keys": keys},
+        {"copies": sql.array(copies)},
     )
     Event.objects.filter(item__in=copies).delete()
-    copies.delete()
+    Item.with_private.filter(pk__in=copies).delete()

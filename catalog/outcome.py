@@ -12,6 +12,7 @@ class Outcome:
     unchanged: int = 0
     errors: list[RowError] = field(default_factory=list)
     warnings: list[RowError] = field(default_factory=list)  # about rows that were kept
+    awaited: set[str] = field(default_factory=set)  # the absent items that were warned of
 
     @property
     def accepted(self) -> int:

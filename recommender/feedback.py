@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from accounts import sql
 from accounts.models import Preferences
+from catalog.locks import lock_histories
 from catalog.models import Event, Item
 from catalog.models.uploads import Upload
 from recommender.models import Profile, SavedItem
@@ -103,6 +104,7 @@ def changing_preferences(user_id: int, *, save: bool = True) -> Iterator[Prefere
 @transaction.atomic
 def forget(user_id: int, events: QuerySet[Event]) -> int:
     """Remove some of a reader's events, and what was derived from them."""
+    lock_histories(user_id)
     own = events.filter(user=user_id)
     items = set(own.values_list("item", flat=True))
     count, _ = own.delete()
@@ -117,8 +119,10 @@ def forget(user_id: int, events: QuerySet[Event]) -> int:
 
 
 @transaction.atomic
-def forget_all(user_id: int) -> None:
+def forget_all(user_id: int) -> int:
     """Remove a reader's whole history. An import that is under way stops."""
+    lock_histories(user_id)
     Upload.objects.filter(user=user_id, kind=Upload.Kind.HISTORY).delete()
-    forget(user_id, Event.objects.all())
+    count = forget(user_id, Event.objects.all())
     Item.with_private.filter(owner=user_id).delete()
+    return count

@@ -4,6 +4,7 @@ from django.db import transaction
 
 from accounts import sql
 from accounts.models import Preferences, User
+from catalog.locks import lock_histories
 from catalog.models import Event
 from recommender.feedback import changing_preferences
 from recommender.models import SavedItem, ServedPage
@@ -17,13 +18,15 @@ def merge_users(guest_id: int, user_id: int) -> int:
 
     A second call finds no guest, and does nothing.
     """
+    lock_histories(guest_id, user_id)
     guest = User.objects.select_for_update().filter(pk=guest_id).exclude(pk=user_id).first()
     if guest is None:
         return 0
     pair = {"guest": guest_id, "user": user_id}
     sql.rows(
         """UPDATE catalog_item item SET owner_id = %(user)s WHERE owner_id = %(guest)s
-           AND NOT EXISTS (SELECT FROM catalog_item WHERE key = item.key AND owner_id = %(user)s)""",
+           AND NOT EXISTS (
+               SELECT FROM catalog_item WHERE key = item.key AND owner_id = %(user)s)""",
         pair,
     )
     moved = sql.rows(

@@ -11,6 +11,7 @@ from django.db import models, transaction
 from django.db.models import F
 
 from accounts.models import User
+from catalog.locks import lock_histories
 from catalog.models import Category, Event, Item, Source
 from recommender import cache
 from recommender.feedback import preferences_of
@@ -42,6 +43,7 @@ def erase_user(user_id: int) -> None:
     """Delete a user and all that was derived from them. An unknown id is no error."""
     visits = set(ServedPage.objects.filter(user=user_id).values_list("visit", flat=True))
     with transaction.atomic():
+        lock_histories(user_id)
         user = User.objects.select_for_update().filter(pk=user_id).first()
         if user is None:
             return

@@ -5,6 +5,7 @@ from celery import shared_task
 from accounts import sql
 from catalog import embed
 from recommender import indexing, pruning, refits, replays, tallies
+from recommender.indexing import categorising, space
 from recommender.separation import separate
 
 SECONDS_BETWEEN_RUNS = {
@@ -12,6 +13,7 @@ SECONDS_BETWEEN_RUNS = {
     "embed_items": 1,
     "tally_events": 2,
     "learn_site": 60,
+    "reconsider_categories": 300,
     "prune": 3600,
 }
 # Short, so that a backlog of refits leaves room for the other tasks.
@@ -38,6 +40,14 @@ def learn_site() -> None:
 
 
 @shared_task
+def reconsider_categories() -> None:
+    """Editors add examples without anything being embedded."""
+    with sql.exclusive(indexing.LOCK, wait=False) as held:
+        if held:
+            categorising.reconsider()
+
+
+@shared_task
 def prune() -> None:
     pruning.prune()
 
@@ -52,4 +62,5 @@ def embed_items() -> None:
 
 @shared_task(queue="encoder", ignore_result=False)
 def order_texts(texts: list[str]) -> tuple[list[int], float]:
-    return separate(embed.encode(texts))
+    with embed.using(space.model_in_use()):
+        return separate(embed.encode(texts))

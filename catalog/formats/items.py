@@ -115,7 +115,7 @@ def _item(
         url=url or None,
         thumbnail=link(fields.get("thumbnail"), "thumbnail") or None,
         published_at=_published(fields.get("published_at"), times),
-        given=frozenset(given if language else given - {"language"}),
+        given=frozenset(given),
         media_url=link(fields.get("media_url"), "media_url"),
         media_type=text(fields.get("media_type"), "media_type", MAX_MEDIA_TYPE),
         is_short=str(fields.get("is_short")).strip().lower() in ("yes", "true", "1"),

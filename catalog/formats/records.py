@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 OPTIONAL_COLUMNS = ("description", "category", "tags", "url", "thumbnail", "published_at")
 EXTRA_COLUMNS = ("media_url", "media_type", "is_short", "language")
+YOUTUBE_PREFIX = "youtube:"  # and a video's id make its item's id
 
 
 @dataclass(frozen=True, slots=True)

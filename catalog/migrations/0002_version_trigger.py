@@ -36,7 +36,8 @@ DECLARE
                  FROM catalog_item WHERE duplicate_of_id = original);
 BEGIN
     IF heir IS NOT NULL AND
-        (SELECT (removed OR off_schedule) AND NOT hidden FROM catalog_item WHERE id = original)
+        (SELECT (removed OR expires_at <= clock_timestamp()) AND NOT hidden
+         FROM catalog_item WHERE id = original)
     THEN
         UPDATE catalog_item SET duplicate_of_id = nullif(heir, id)
         WHERE id = original OR duplicate_of_id = original;
@@ -46,7 +47,8 @@ END $$;
 
 CREATE TRIGGER came_or_went AFTER UPDATE OF removed, hidden, starts_at, expires_at ON catalog_item
 FOR EACH ROW WHEN (NEW.embedded AND
-    (OLD.removed, OLD.hidden, OLD.off_schedule) <> (NEW.removed, NEW.hidden, NEW.off_schedule))
+    (OLD.removed, OLD.hidden, OLD.off_schedule, OLD.expires_at) IS DISTINCT FROM
+    (NEW.removed, NEW.hidden, NEW.off_schedule, NEW.expires_at))
 EXECUTE FUNCTION keep_story();
 
 CREATE TRIGGER categories_changed AFTER UPDATE ON catalog_category

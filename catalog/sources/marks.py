@@ -10,6 +10,7 @@ from hashlib import blake2b
 
 from catalog.formats.feeds.addresses import story_address
 from catalog.formats.feeds.entries import Entry
+from catalog.formats.records import YOUTUBE_PREFIX
 
 Marks = dict[str, int]  # by kind
 
@@ -39,7 +40,7 @@ def mark_entries(entries: list[Entry], source_id: int) -> list[tuple[Entry, Mark
 def item_key(entry: Entry, feed_url: str) -> str:
     """The feed's address is part of it, so that no feed can choose another item's id."""
     if entry.video_id:
-        return f"youtube:{entry.video_id}"
+        return YOUTUBE_PREFIX + entry.video_id
     return f"feed:{_hash(feed_url, _sameness(entry)) % 2**64:016x}"
 
 

@@ -25,7 +25,9 @@ def store_entries(source: Source, entries: list[Entry]) -> Outcome:
     stories = recognise(source, entries)
     by_key = {story.key: story for story in sorted(stories, key=lambda s: s.seen is not None)}
     changed = {key: story for key, story in by_key.items() if _has_changed(story)}
-    items = Item.objects.filter(key__in=changed).only("key", "title", "source_id")
+    items = Item.objects.filter(key__in=changed).only(
+        "key", "title", "source_id", "url", "thumbnail"
+    )
     stored = {item.key: item for item in items}
     records = (_record(source, story, stored.get(key)) for key, story in changed.items())
     outcome = Outcome()
@@ -55,9 +57,15 @@ def _record(source: Source, story: Story, item: Item | None) -> ItemRecord | Non
         title = entry.title if "title" in new else item.title
         given = frozenset(name for name in new.intersection(COLUMNS) if values[name])
         return ItemRecord(story.key, title, given=given, **values)
-    if item.source_id is None and not entry.video_id and item.key == item_key(entry, source.url):
+    if item.source_id is None and _came_from(source, entry, item):
         return ItemRecord(story.key, item.title)  # its source was deleted, and is back
     return None
+
+
+def _came_from(source: Source, entry: Entry, item: Item) -> bool:
+    if entry.video_id:  # a file may use the same id, but has links of its own
+        return (item.url, item.thumbnail) == (entry.url, entry.thumbnail)
+    return item.key == item_key(entry, source.url)
 
 
 def _remember(source: Source, stories: dict[str, Story]) -> None:

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from catalog import ingest
+from catalog.categories import ensure_categories
 from catalog.formats.feeds.subscriptions import Subscription, read_subscriptions, write_opml
 from catalog.formats.records import RowError
-from catalog.models import Category, Item, Source
+from catalog.models import Item, Source
 from catalog.outcome import Outcome
 
 
@@ -35,11 +35,11 @@ def subscribe(feeds: Iterable[Subscription]) -> Outcome:
     """New sources are due at once. Those that exist stay as they are."""
     distinct = {feed.url: feed for feed in reversed(list(feeds))}
     known = set(Source.objects.filter(url__in=distinct).values_list("url", flat=True))
-    category = cache(_category)
+    unknown = [feed for url, feed in reversed(distinct.items()) if url not in known]
+    categories = ensure_categories({feed.folder for feed in unknown if feed.folder})
     new = [
-        Source(url=url, title=feed.title, category=category(feed.folder))
-        for url, feed in reversed(distinct.items())
-        if url not in known
+        Source(url=feed.url, title=feed.title, category_id=categories.get(feed.folder))
+        for feed in unknown
     ]
     Source.objects.bulk_create(new, batch_size=1000, ignore_conflicts=True)
     return Outcome(added=len(new), unchanged=len(known))
@@ -50,12 +50,6 @@ def summary(outcome: Outcome) -> str:
         f"Sources: {outcome.added:,} added, {outcome.unchanged:,} already there, "
         f"{len(outcome.errors):,} skipped."
     )
-
-
-def _category(name: str) -> Category | None:
-    if not name:
-        return None
-    return Category.objects.get_or_create(name__iexact=name, defaults={"name": name})[0]
 
 
 def export_opml(sources: QuerySet[Source]) -> bytes:

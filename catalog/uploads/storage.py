@@ -7,6 +7,7 @@ from typing import IO, Any
 from django.db import transaction
 from django.db.models.functions import Now
 
+from catalog.formats.takeout.archive import open_history
 from catalog.models.uploads import Upload, UploadChunk
 
 CHUNK = 2**20
@@ -22,6 +23,16 @@ def store(upload: Upload, stream: IO[bytes]) -> None:
         UploadChunk.objects.create(upload=upload, data=zlib.compress(piece, level=1))
         upload.size += len(piece)
     upload.save(update_fields=["size"])
+
+
+def start_history(user_id: int, file: IO[bytes], name: str, timezone: str) -> Upload:
+    """Queue the history in a file, in place of any that waits for a zone. Raises FormatError."""
+    whose = {"user_id": user_id, "kind": Upload.Kind.HISTORY}
+    upload = Upload(**whose, name=name, timezone=timezone, state=Upload.State.IMPORTING)
+    with open_history(file) as history:
+        store(upload, history)
+    Upload.objects.filter(**whose, state=Upload.State.WAITING).exclude(pk=upload.pk).delete()
+    return upload
 
 
 def copy_to(upload: Upload, file: IO[bytes]) -> None:

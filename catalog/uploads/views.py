@@ -1,5 +1,7 @@
 """The pages where a reader uploads their YouTube history."""
 
+from typing import cast
+
 from django.contrib.auth.decorators import login_required
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -8,7 +10,6 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 
 from catalog.formats.records import FormatError
-from catalog.formats.takeout.archive import open_history
 from catalog.models import Item
 from catalog.models.uploads import Upload
 from catalog.uploads import limits, storage
@@ -32,21 +33,12 @@ def import_history(request: HttpRequest) -> HttpResponse:
 def _receive(request: HttpRequest) -> HttpResponse:
     form = HistoryForm(request.POST, request.FILES) if request.method == "POST" else HistoryForm()
     if form.is_valid():
-        file = form.cleaned_data["file"]
-        upload = Upload(
-            user_id=request.user.pk,
-            kind=Upload.Kind.HISTORY,
-            name=file.name,
-            timezone=form.cleaned_data["timezone"],
-            state=Upload.State.IMPORTING,
-        )
+        file, zone = form.cleaned_data["file"], form.cleaned_data["timezone"]
         try:
-            with open_history(file) as history:
-                storage.store(upload, history)
+            upload = storage.start_history(cast(int, request.user.pk), file, file.name, zone)
         except FormatError as error:
             form.add_error("file", str(error))
         else:
-            _own(request).filter(state=Upload.State.WAITING).delete()
             return redirect("history_upload", upload.pk)
     return _form_page(request, form)
 

@@ -11,13 +11,14 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Now
 
-from catalog.formats.records import ItemRecord
+from catalog.categories import ensure_categories
+from catalog.formats.records import YOUTUBE_PREFIX, ItemRecord
 from catalog.ingest import upsert_items
+from catalog.locks import lock_items
 from catalog.models import Item
 from catalog.models.uploads import VideoLookup
 from catalog.outcome import Outcome
-from catalog.uploads.histories import PREFIX
-from catalog.uploads.youtube_api import IDS_A_CALL, Client, Labels, Unavailable
+from catalog.uploads.youtube_api import CATEGORIES, IDS_A_CALL, Client, Labels, Unavailable
 
 # YouTube's terms let its data be kept for 30 days. What cannot be renewed by then is dropped.
 RENEW_AFTER = timedelta(days=25)
@@ -39,7 +40,7 @@ def look_up_due() -> None:
         return
     items_of: dict[str, list[int]] = defaultdict(list)
     for pk, key in _due().values_list("pk", "key")[:ITEMS_A_RUN]:
-        items_of[key.removeprefix(PREFIX)].append(pk)
+        items_of[key.removeprefix(YOUTUBE_PREFIX)].append(pk)
     videos, client = list(items_of), Client()
     try:
         for start in range(0, len(videos), IDS_A_CALL):
@@ -54,7 +55,9 @@ def look_up_due() -> None:
 
 def _due() -> QuerySet[Item]:
     """The catalog's videos come first, and then the latest of histories."""
-    videos = Item.with_private.filter(key__startswith=PREFIX, key__regex=r":[A-Za-z0-9_-]{11}$")
+    videos = Item.with_private.filter(
+        key__startswith=YOUTUBE_PREFIX, key__regex=r":[A-Za-z0-9_-]{11}$"
+    )
     ours = videos.filter(removed=False).exclude(owner=None, source=None)
     due = ours.filter(Q(lookup=None) | Q(lookup__asked_at__lt=Now() - RENEW_AFTER))
     return due.order_by(F("owner").asc(nulls_first=True), "-pk")
@@ -64,16 +67,22 @@ def _due() -> QuerySet[Item]:
 def _apply(pks: list[int], answers: dict[str, Labels]) -> None:
     """Store the answers, and note which labels are the API's. An emptied one is worked out anew."""
     items = Item.with_private.filter(pk__in=pks).order_by("pk")
+    lock_items(Item.with_private.filter(key__in=items.values("key")))  # with their private copies
     items = items.select_related("category", "lookup__category")
     records: dict[int | None, list[ItemRecord]] = defaultdict(list)
     supplied = {}
-    for item in items.select_for_update(of=["self"], no_key=True):
-        answer = answers.get(item.key.removeprefix(PREFIX), Labels())
+    for item in items:
+        answer = answers.get(item.key.removeprefix(YOUTUBE_PREFIX), Labels())
+        if item.owner_id and answer.category not in CATEGORIES:
+            answer = answer._replace(category="")
         ours, free = _our_labels(item), _free_labels(item)
         supplied[item.pk] = {name for name in ours | free if getattr(answer, name)}
         if (given := frozenset(ours | supplied[item.pk])) and not item.removed:
             record = ItemRecord(item.key, item.title, **answer._asdict(), given=given)
             records[item.owner_id].append(record)
+    if answers and any(records):
+        # Were only its own created, the list of categories would show what a history is about.
+        ensure_categories(CATEGORIES)
     for owner_id in sorted(records, key=bool, reverse=True):  # a public item absorbs its copies
         upsert_items(records[owner_id], Outcome(), owner_id=owner_id)
     VideoLookup.objects.bulk_create(

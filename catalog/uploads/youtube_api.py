@@ -19,6 +19,12 @@ AFTER_FAULT = 300  # seconds
 AFTER_REFUSAL = 3600
 SPENT = {"quotaExceeded", "dailyLimitExceeded"}
 QUOTA_ZONE = "America/Los_Angeles"  # a day's quota starts at midnight there
+# Those that an uploader can choose.
+CATEGORIES = (
+    *("Autos & Vehicles", "Comedy", "Education", "Entertainment", "Film & Animation", "Gaming"),
+    *("Howto & Style", "Music", "News & Politics", "Nonprofits & Activism", "People & Blogs"),
+    *("Pets & Animals", "Science & Technology", "Sports", "Travel & Events"),
+)
 
 
 class Labels(NamedTuple):

@@ -1,1 +1,8 @@
-from recommender.admin import comparisons, dashboard, experiments, preview, profiles  # noqa: F401
+from recommender.admin import (  # noqa: F401
+    comparisons,
+    dashboard,
+    experiments,
+    preview,
+    profiles,
+    users,
+)

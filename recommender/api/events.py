@@ -107,11 +107,15 @@ class EventsView(Endpoint):
 
     @Operation("forgetEvents", "Remove events from a history", FORGETTING, shapes.Deleted)
     def delete(self, call: Call) -> dict[str, int]:
-        """The user's model forgets them too."""
-        if not call.given.get("all") and call.given.keys().isdisjoint(FILTERS):
+        """The user's model forgets them too. Clearing a history also stops its imports."""
+        filtered = not call.given.keys().isdisjoint(FILTERS)
+        if not (filtered or call.given.get("all")):
             raise ValidationError({"all": "Give a filter, or all=true to clear the history."})
-        user_id = call.find_user()
-        return {"deleted": feedback.forget(user_id, _matching(call, user_id)) if user_id else 0}
+        if not (user_id := call.find_user()):
+            return {"deleted": 0}
+        if filtered:
+            return {"deleted": feedback.forget(user_id, _matching(call, user_id))}
+        return {"deleted": feedback.forget_all(user_id)}
 
 
 def _matching(call: Call, user_id: int | None) -> QuerySet[Event]:

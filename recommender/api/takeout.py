@@ -14,7 +14,6 @@ from rest_framework.exceptions import Throttled, ValidationError
 
 from accounts.models import User
 from catalog.formats.records import FormatError
-from catalog.formats.takeout.archive import open_history
 from catalog.models.uploads import Upload
 from catalog.uploads import limits, storage
 from recommender.api import fields, shapes, wire
@@ -81,19 +80,12 @@ class TakeoutView(Endpoint):
         """
         user_id = call.ensure_user()
         _admit(call.request, user_id)
-        upload = Upload(
-            user_id=user_id,
-            kind=Upload.Kind.HISTORY,
-            name="Sent through the API",
-            timezone=call.given.get("timezone", ""),
-            state=Upload.State.IMPORTING,
-        )
+        zone = call.given.get("timezone", "")
         try:
-            with _file_of(call.request) as file, open_history(file) as history:
-                storage.store(upload, history)
+            with _file_of(call.request) as file:
+                upload = storage.start_history(user_id, file, "Sent through the API", zone)
         except FormatError as error:
             raise ValidationError(str(error)) from None
-        _of(user_id).filter(state=Upload.State.WAITING).delete()
         return _import_json(upload)
 
     @Operation("cancelImports", "Stop a user's unfinished imports", fields.WHO)

@@ -16,6 +16,7 @@ from catalog import embed
 from catalog.formats.records import FormatError
 from catalog.outcome import Outcome
 from recommender import indexing
+from recommender.indexing import categorising
 
 ERRORS_SHOWN = 100
 Row = TypeVar("Row")
@@ -85,6 +86,7 @@ def embed_everything() -> None:
         progress("Embedding", total=indexing.waiting()) as bar,
     ):
         try:
+            categorising.reconsider()  # a file may bring categories and no new text
             indexing.embed_waiting(bar.update)
         except embed.EncoderUnavailable as error:
             raise CommandError(error) from None

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from accounts.security import YOUTUBE_PLAYER
+from catalog.formats.records import YOUTUBE_PREFIX
 from catalog.models import Item
 from recommender.views.wording import web_link
 
 _YOUTUBE = re.compile(
-    r"(?:youtube:|https?://(?:youtu\.be/|(?:www\.|m\.|music\.)?youtube\.com/"
+    rf"(?:{YOUTUBE_PREFIX}|https?://(?:youtu\.be/|(?:www\.|m\.|music\.)?youtube\.com/"
     r"(?:watch\?(?:[^#]*&)?v=|shorts/|embed/|live/)))([\w-]{11})(?![\w-])",
     re.ASCII,
 )

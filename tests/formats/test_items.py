@@ -101,7 +101,7 @@ def test_an_export_reads_back_the_same_and_holds_no_formula(tmp_path_factory, ro
     path = tmp_path_factory.getbasetemp() / "export.csv"
     with path.open("w", encoding="utf-8", newline="") as stream:
         stream.writelines(items_csv(items))
-    everything = frozenset({*OPTIONAL_COLUMNS, *EXTRA_COLUMNS} - {"language"})
+    everything = frozenset({*OPTIONAL_COLUMNS, *EXTRA_COLUMNS})
     assert list(read_items(path)) == [replace(item, given=everything) for item in items]
     cells = [cell for row in csv.reader(io.StringIO(path.read_text("utf-8"))) for cell in row]
     assert not any(cell.lstrip().startswith(tuple("=+-@")) for cell in cells)

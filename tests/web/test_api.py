@@ -161,3 +161,8 @@ def test_ids_are_ordered(api):
     assert answer["total_distance"] == pytest.approx(total, abs=0.01)
     assert api.post("/api/order", {"ids": []}).json() == {"order": [], "total_distance": 0}
     assert "'nope'" in api.post("/api/order", {"ids": ["nope"]}).json()["detail"]
+
+
+def test_an_absent_item_is_warned_of_once(api):
+    rows = [{"user": user, "item": item} for item in ("soon", "later") for user in "abc"]
+    assert [note["row"] for note in api.post("/api/events", rows).json()["warnings"]] == [0, 3]

@@ -129,3 +129,11 @@ def test_a_reader_who_had_one_copy_gets_no_other(three_copies, api):
     ingest.remove_items(Item.objects.filter(key="a"))
     assert ids(api.feed("had the original", category="Local")) == []
     assert ids(api.feed("had none", category="Local")) == ["b"]
+
+
+def test_an_original_that_starts_later_keeps_its_place(three_copies):
+    original = Item.objects.filter(key="a")
+    ingest.edit_items(original, starts_at=timezone.now() + timedelta(days=1))
+    assert keys() == ""
+    ingest.edit_items(original, starts_at=timezone.now() - timedelta(seconds=1))
+    assert keys() == "a"

@@ -11,12 +11,12 @@ from django.urls import reverse
 
 from accounts.models import User
 from catalog.formats.records import ItemRecord
-from catalog.ingest import upsert_items
+from catalog.ingest import save_item, upsert_items
 from catalog.models import Event, Item
 from catalog.models.uploads import Upload, UploadChunk
 from catalog.outcome import Outcome
-from catalog.uploads import exports, jobs, limits, storage
-from recommender import indexing
+from catalog.uploads import exports, histories, jobs, limits, storage
+from recommender import feedback, indexing
 from tests.formats.histories import SAMPLES, as_html, as_json, sample, zipped
 from tests.web.helpers import PASSWORD, ids
 from tests.web.uploading import after_work, send
@@ -150,3 +150,30 @@ def test_the_command_takes_an_email_or_an_api_id(reader):
     with pytest.raises(CommandError, match="--timezone"):
         call_command("import_history", SAMPLES / "en-GB.html", user="u2")
     assert not User.objects.filter(external_id="u2").exists()
+
+
+def test_nothing_lands_after_the_history_is_cleared(client, reader, monkeypatch):
+    def cleared_first(*arguments):
+        feedback.forget_all(reader.pk)
+        return histories.add_history(*arguments)
+
+    monkeypatch.setattr(jobs, "add_history", cleared_first)
+    send(client, "import_history", as_json([SECRET]))
+    jobs.work()
+    assert not Event.objects.exists()
+    assert not Item.with_private.filter(key__contains=SECRET[0]).exists()
+
+
+def test_clearing_through_the_api_stops_an_import(api):
+    api.client.post("/api/takeout?user=ann", sample("en.json"), content_type="application/json")
+    assert Upload.objects.exists()
+    assert api.client.delete("/api/events?user=ann&all=true").json() == {"deleted": 0}
+    jobs.work()
+    assert not Event.objects.exists()
+
+
+def test_an_item_added_by_an_editor_absorbs_private_copies(client, reader):
+    upload(client, as_json([SECRET]))
+    public = Item(key=f"youtube:{SECRET[0]}", title="Tortoises")
+    save_item(public, ["key", "title"])
+    assert Event.objects.get(user=reader).item == public == Item.with_private.get(key=public.key)

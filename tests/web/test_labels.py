@@ -8,14 +8,16 @@ import pytest
 from benchmarks import labels
 from catalog import embed, ingest
 from catalog.events import add_events
+from catalog.formats.items import parse_items
 from catalog.formats.records import EventRecord
 from catalog.labels.categories import TOPICS, Topics
 from catalog.labels.keywords import extract_keywords
 from catalog.labels.language import detect_language
 from catalog.models import Category, Item
 from catalog.outcome import Outcome
-from recommender import indexing, refits
+from recommender import indexing, refits, tasks
 from recommender.indexing import space, texts
+from recommender.management.importing import embed_everything
 from recommender.models import Profile
 from tests.web.bare import add, edit, item, record
 
@@ -178,3 +180,20 @@ def test_accuracy_on_real_videos(shared_data):
     vectors = embed.encode([item.title for item in items])
     taught, _, topics, largest = labels.accuracies(items, vectors, Topics(embed.encode)).values()
     assert taught > topics > largest + 0.1
+
+
+@pytest.mark.parametrize("check", [embed_everything, tasks.reconsider_categories])
+def test_automatic_categories_follow_examples_that_needed_no_embedding(check):
+    add(BREAD, *(replace(row, category=None) for row in KITCHEN))
+    kitchen = Category.objects.create(name="Kitchen")
+    ingest.edit_items(Item.objects.filter(key__in=[row.id for row in KITCHEN]), category=kitchen)
+    check()
+    indexing.embed_waiting()
+    assert item("bread").category == kitchen
+
+
+def test_an_empty_language_cell_makes_the_language_automatic():
+    row = {"id": "bread", "title": BREAD.title, "description": BREAD.description}
+    for cell, stored in (("fr", "fr"), ("", "en")):
+        add(*parse_items([row | {"language": cell}]))
+        assert item("bread").language == stored

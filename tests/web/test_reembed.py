@@ -9,7 +9,7 @@ from django.core.management import CommandError, call_command
 
 from catalog import embed
 from catalog.models import Embedding, Item
-from recommender import indexing
+from recommender import indexing, tasks
 from recommender.indexing import reembedding, space
 from tests.web.bare import add, edit, item, record
 from tests.web.helpers import ids, vectors_of
@@ -121,3 +121,10 @@ def test_the_encoder_needs_no_site():
     code = "from catalog import embed; print(embed.MODEL, embed.item_text('a', None, ['b']))"
     env = {"SEMFEED_ENCODER": "mine"}
     assert subprocess.check_output([sys.executable, "-c", code], env=env) == b"mine a. b\n"
+
+
+def test_texts_are_ordered_by_the_encoder_in_use(other):
+    texts = ["Tea", "Volcanoes", "Tax law"]
+    before = tasks.order_texts(texts)
+    Embedding.objects.update(model=other)
+    assert tasks.order_texts(texts)[1] != pytest.approx(before[1])

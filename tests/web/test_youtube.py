@@ -151,3 +151,13 @@ def test_nothing_is_asked_without_a_key(youtube, settings):
     settings.YOUTUBE_API_KEY = ""
     look_up_due()
     assert youtube.calls == 0
+
+
+def test_the_list_of_categories_does_not_show_what_a_history_holds(youtube, reader, monkeypatch):
+    monkeypatch.setitem(CATEGORIES, "39", {"title": "Horror"})
+    add_videos(youtube, 2, owner_id=reader.pk)
+    youtube.videos["video000001"] = {"categoryId": "39"}
+    look_up_due()
+    assert [category for category, _ in labels()] == ["Gaming", ""]
+    assert Category.objects.filter(name="Pets & Animals").exists()
+    assert not Category.objects.filter(name="Horror").exists()

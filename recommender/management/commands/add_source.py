@@ -55,21 +55,27 @@ class Command(BaseCommand):
         url = feed_address(typed)
         # A live channel's feed fails now and then, so a failure is no reason to refuse it.
         if url.startswith(YOUTUBE_FEEDS) or Source.objects.filter(url=url).exists():
-            return Poller().poll([self._subscribe(url)])
+            return Poller().poll(self._subscribe(url))
         try:
             found = download(Source(url=url))
         except ListOfFeeds as listed:
             return self._add_list(listed.data)
-        return [record(self._subscribe(found.url), found)]
+        return [record(source, found) for source in self._subscribe(found.url)]
 
     @transaction.atomic
-    def _subscribe(self, url: str) -> Source:
+    def _subscribe(self, url: str) -> list[Source]:
         is_new = subscribing.subscribe([Subscription(url, folder=self.category)]).added
         self.stdout.write(f"{'Subscribed' if is_new else 'Already subscribed'} to {url}")
-        source = Source.objects.filter(url=url)
-        subscribing.fetch_soon(source)
-        claim(source)
-        return source.get()
+        return self._claim([url])
+
+    def _claim(self, urls: list[str]) -> list[Source]:
+        """The sources to fetch now. One that was stopped stays so."""
+        sources = Source.objects.filter(url__in=urls)
+        for source in sources.filter(active=False):
+            self.stdout.write(f"{source}: stopped. Make it active in the admin to fetch it again.")
+        active = sources.filter(active=True)
+        claim(active)
+        return list(active)
 
     def _add_file(self, name: str) -> Iterable[Report]:
         with Path(name).open("rb") as stream:
@@ -85,9 +91,7 @@ class Command(BaseCommand):
         if not urls:
             raise ValueError("No line has a usable address")
         self.stdout.write(subscribing.summary(outcome))
-        sources = Source.objects.filter(url__in=urls)
-        claim(sources)
-        return Poller().poll(list(sources))
+        return Poller().poll(self._claim(urls))
 
     def _print(self, report: Report) -> None:
         if report.error:

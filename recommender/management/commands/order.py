@@ -6,6 +6,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from catalog import embed
+from recommender.indexing import space
 from recommender.separation import MAX_TEXTS, separate
 
 
@@ -29,7 +30,8 @@ class Command(BaseCommand):
         if len(texts) > MAX_TEXTS:
             raise CommandError(f"{file} has {len(texts):,} texts, and the limit is {MAX_TEXTS:,}.")
         try:
-            order, _ = separate(embed.encode(texts))
+            with embed.using(space.model_in_use()):
+                order, _ = separate(embed.encode(texts))
         except embed.EncoderUnavailable as error:
             raise CommandError(error) from None
         for index in order:

@@ -146,3 +146,8 @@ def test_items_are_served_once_embedded(poll, api):
     poll(YOUTUBE)
     indexing.embed_waiting()
     assert sorted(ids(api.feed("new"))) == ["youtube:aaaaaaaaaa1", "youtube:aaaaaaaaaa2"]
+
+
+def test_a_channel_that_is_deleted_and_added_again_has_its_videos_back(poll):
+    poll(YOUTUBE).source.delete()
+    assert poll(YOUTUBE).source.items.count() == 2

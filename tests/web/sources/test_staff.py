@@ -6,6 +6,7 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from accounts.models import User
+from catalog.categories import keep_name
 from catalog.formats.feeds.addresses import channel_feed
 from catalog.models import Category, Item, Source
 from tests.sources.documents import ATOM, CHANNEL, item, opml, rss
@@ -123,3 +124,21 @@ def test_deleting_says_that_items_stay_and_they_can_be_hidden_first(staff, poll)
 def test_staff_need_permission(client, path):
     client.force_login(User.objects.create_user("editor@example.org", is_staff=True))
     assert client.post(ADMIN + path).status_code == 403
+
+
+def test_a_stopped_source_that_is_added_again_stays_stopped(server, tmp_path):
+    feed = server.serve("/feed", FEED)
+    Source.objects.create(url=feed, active=False)
+    listed = tmp_path / "feeds.opml"
+    listed.write_text(f'<opml><body><outline xmlUrl="{feed}"/></body></opml>')
+    for typed in (feed, server.serve("/", PAGE), str(listed)):
+        call_command("add_source", typed)
+    source = Source.objects.get()
+    assert not source.active and not source.items.exists()
+
+
+def test_a_new_source_follows_a_renamed_category(server):
+    garden = Category.objects.create(name="Back garden")
+    keep_name("Allotments", garden)
+    call_command("add_source", server.serve("/feed", FEED), "--category", "allotments")
+    assert Source.objects.get().category == garden
