@@ -1,4 +1,5 @@
 from allauth.account.decorators import secure_admin_login
+from allauth.account.models import EmailAddress
 from django.contrib import admin
 from django.urls import include, path
 
@@ -7,6 +8,7 @@ from semfeed.metrics import metrics
 
 admin.site.site_header = admin.site.site_title = "semfeed"
 admin.site.index_title = "Administration"
+admin.site.unregister(EmailAddress)  # an account's email is edited on the user
 # One login form for everyone, so that its rate limit guards the admin too.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
 
