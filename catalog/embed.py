@@ -10,14 +10,13 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
-from django.conf import settings
 from numpy.typing import NDArray
 
 if TYPE_CHECKING:
     from sentence_transformers import SentenceTransformer
 
 DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
-MODEL = settings.ENCODER if settings.configured else os.getenv("SEMFEED_ENCODER", DEFAULT_MODEL)
+MODEL = os.environ.get("SEMFEED_ENCODER") or DEFAULT_MODEL
 DIMENSIONS = 384
 # The model reads 256 word pieces, so tokenizing beyond this many characters is wasted.
 MAX_CHARACTERS = 4000
@@ -25,6 +24,10 @@ MAX_CHARACTERS = 4000
 BATCH_TOKENS = 2048
 TEXTS_AT_ONCE = 1024
 TAGS_REMEMBERED = 30_000
+
+# torch keeps a compiled kernel for each shape of batch, and ours seldom repeat.
+for _name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+    os.environ.setdefault(_name, "32")
 
 _model = ContextVar("model", default=MODEL)
 _loading = threading.Lock()

@@ -18,6 +18,10 @@ def merge_users(guest_id: int, user_id: int) -> int:
 
     A second call finds no guest, and does nothing.
     """
+    # Before the histories, as a like takes them.
+    list(
+        Preferences.objects.select_for_update().filter(user__in=[guest_id, user_id]).order_by("pk")
+    )
     lock_histories(guest_id, user_id)
     guest = User.objects.select_for_update().filter(pk=guest_id).exclude(pk=user_id).first()
     if guest is None:

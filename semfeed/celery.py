@@ -19,6 +19,7 @@ TASK_MODULES = [
     "catalog.sources.tasks",
     "catalog.uploads.tasks",
     "recommender.editorial.tasks",
+    "recommender.indexing.tasks",
     "recommender.tasks",
 ]
 

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
+from catalog import embed
 from semfeed.local import home
 
 env = environ.Env()
@@ -38,7 +39,7 @@ SIGNUP_OPEN = _flag("SEMFEED_SIGNUP", True)
 FETCH_PRIVATE_ADDRESSES = _flag("SEMFEED_FETCH_PRIVATE", False)
 YOUTUBE_API_KEY = env.str("SEMFEED_YOUTUBE_KEY", "")
 YOUTUBE_API_URL = env.str("SEMFEED_YOUTUBE_URL", "https://www.googleapis.com/youtube/v3")
-ENCODER = env.str("SEMFEED_ENCODER", "sentence-transformers/all-MiniLM-L6-v2")
+ENCODER = embed.MODEL  # from SEMFEED_ENCODER, which holds without Django too
 METRICS_TOKEN = env.str("SEMFEED_METRICS_TOKEN", "")
 EXACT_SEARCH = _flag("SEMFEED_EXACT_SEARCH", False)
 
@@ -142,6 +143,7 @@ CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_REDIS_SOCKET_TIMEOUT = 5
 CELERY_RESULT_EXPIRES = 60
 CELERY_TASK_DEFAULT_QUEUE = "models"
+CELERY_TASK_ROUTES = {"catalog.*": {"queue": "io"}, "recommender.indexing.*": {"queue": "encoder"}}
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1

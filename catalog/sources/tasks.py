@@ -12,7 +12,7 @@ _poller = Poller()
 _in_use = Lock()  # so that sources never take more than one of the queue's threads
 
 
-@shared_task(queue="io")
+@shared_task
 def poll_sources() -> None:
     if _in_use.acquire(blocking=False):
         try:

@@ -65,9 +65,8 @@ def _order_texts(texts: list[str]) -> tuple[list[int], float]:
     """The encoder lives in a worker, so this is the one call that waits for one."""
     try:
         result = current_app.send_task(
-            "recommender.tasks.order_texts",
+            "recommender.indexing.tasks.order_texts",
             [[text[:MAX_CHARACTERS] for text in texts]],
-            queue="encoder",
             expires=ENCODER_SECONDS,
             retry=False,
         )

@@ -10,6 +10,8 @@ from semfeed.local.home import home, private_dir
 CELERY = ("celery", "--app", "semfeed.celery", "--quiet")
 # Their arrays are small, so a thread pool in each process would only fight over the cores.
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+# glibc would keep a heap for each thread, each as large as its largest request.
+ONE_HEAP = {"MALLOC_ARENA_MAX": "1"}
 WORKERS = {
     "models": ("prefork", 2, ONE_THREAD),
     # Threads share one copy of the encoder, which would hang if loaded before a fork.
@@ -32,7 +34,7 @@ def web(address: str, port: int) -> Child:
         f"granian --interface wsgi --host {address} --port {port} --no-ws --workers {workers}"
         " --blocking-threads 4 --respawn-failed-workers --workers-kill-timeout 3"
     )
-    return _service("web", [*granian.split(), "semfeed.wsgi:application"], ONE_THREAD)
+    return _service("web", [*granian.split(), "semfeed.wsgi:application"], ONE_THREAD | ONE_HEAP)
 
 
 def background() -> list[Child]:
