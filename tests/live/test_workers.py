@@ -4,7 +4,8 @@ from tests.local.processes import wait_for
 
 FITTED = """
 from recommender.models import Profile
-print(Profile.objects.filter(user__external_id="fitted", fitted_version=1).exclude(parameters=None).count())
+fitted = Profile.objects.filter(user__external_id="fitted", fitted_version=1)
+print(fitted.exclude(parameters=None).count())
 """
 
 

@@ -15,8 +15,8 @@ from catalog.labels.keywords import extract_keywords
 from catalog.labels.language import detect_language
 from catalog.models import Category, Item
 from catalog.outcome import Outcome
-from recommender import indexing, refits, tasks
-from recommender.indexing import space, texts
+from recommender import indexing, refits
+from recommender.indexing import space, tasks, texts
 from recommender.management.importing import embed_everything
 from recommender.models import Profile
 from tests.web.bare import add, edit, item, record

@@ -9,8 +9,8 @@ from django.core.management import CommandError, call_command
 
 from catalog import embed
 from catalog.models import Embedding, Item
-from recommender import indexing, tasks
-from recommender.indexing import reembedding, space
+from recommender import indexing
+from recommender.indexing import reembedding, space, tasks
 from tests.web.bare import add, edit, item, record
 from tests.web.helpers import ids, vectors_of
 
