@@ -109,6 +109,8 @@ def _test(args: list[str]) -> None:
     if not CHECKOUT:
         sys.exit("The tests are not installed. Run ./run test in a clone of semfeed.")
     os.chdir(CHECKOUT)
+    os.environ.pop("DJANGO_SETTINGS_MODULE", None)
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # its idle threads would spin beside the other tests
     os.execv(sys.executable, [*PYTHON, "-m", "pytest", *(args or IN_PARALLEL)])
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import django
 import pytest
+from django.conf import settings
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
@@ -16,7 +17,9 @@ for name in list(os.environ):
         del os.environ[name]
 HOME = tempfile.mkdtemp(prefix="semfeed-test-")
 os.environ.update(SEMFEED_HOME=HOME, DJANGO_SETTINGS_MODULE="semfeed.settings")
+assert not settings.configured, "Unset DJANGO_SETTINGS_MODULE, or the tests would use your site."
 django.setup()
+del os.environ["DJANGO_SETTINGS_MODULE"]  # pytest's other processes must make their own home first
 
 
 @pytest.hookimpl(tryfirst=True)
