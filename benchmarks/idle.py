@@ -23,7 +23,7 @@ def compare() -> Iterator[Figure]:
         with _site(home) as pid:
             yield Figure("second start", time.perf_counter() - started, "s", most=10)
             time.sleep(SETTLING_SECONDS)
-            yield Figure("idle web process", largest_web_process(pid), "MB", most=250)
+            yield largest_web_process("idle web process", pid)
             yield Figure("whole idle site", whole_tree(pid), "MB", most=2000)
 
 

@@ -16,13 +16,12 @@ from django.db import connection
 from accounts.api_users import ensure_api_users
 from benchmarks.timing import Comparison
 from catalog import embed
-from catalog.events import add_events
-from catalog.formats.events import read_events
 from catalog.formats.items import read_items
 from catalog.formats.tags import join_tags
 from catalog.ingest import upsert_items
 from catalog.models import Item
 from catalog.outcome import Outcome
+from catalog.uploads.logs import add_log, read_log
 from recommender import indexing
 
 EVENTS, ITEMS = 200_000, 5000
@@ -82,7 +81,7 @@ def _events(prefix: str, count: int) -> list[tuple[str, str, str]]:
 def _import_events(file: Path, count: int) -> float:
     _write(file, ("user", "item", "timestamp"), _events(f"file-{count}", count))
     outcome, started = Outcome(), time.perf_counter()
-    add_events(read_events(file, now=time.time()), outcome)
+    add_log(read_log(file), outcome)
     assert outcome.added == count
     return time.perf_counter() - started
 

@@ -48,7 +48,7 @@ def measure(client: Client, seconds: int) -> Iterator[Figure]:
         most=2 * CLIENTS + early,
         note=f"{early} in the first half",
     )
-    yield Figure("web process after the load", largest_web_process(client.pid), "MB", most=250)
+    yield largest_web_process("web process after the load", client.pid)
 
 
 def _browse(first: Client, number: int, deadline: float) -> list[float]:

@@ -2,12 +2,15 @@
 
 import psutil
 
+from benchmarks.timing import Figure
 
-def largest_web_process(pid: int) -> float:
-    """Resident megabytes."""
+
+def largest_web_process(work: str, pid: int) -> Figure:
     web = [process for process in _tree(pid) if "granian" in " ".join(process.cmdline())]
     family = [member for process in web for member in _tree(process.pid)]
-    return max(process.memory_info().rss for process in family) / 1e6
+    size = max((process.memory_full_info() for process in family), key=lambda size: size.rss)
+    note = f"{size.uss / 1e6:.0f} MB of that is its alone"
+    return Figure(work, size.rss / 1e6, "MB resident", most=250, note=note)
 
 
 def whole_tree(pid: int) -> float:

@@ -1,4 +1,6 @@
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import islice
 from typing import TypeVar
 
 from catalog.formats.records import FormatError, RowError
@@ -26,3 +28,19 @@ def good_batches(
         raise
     if batch:
         yield batch
+
+
+def read_ahead(rows: Iterator[Record], size: int) -> Iterator[Record]:
+    """The same rows, with the next `size` read in a thread while the caller stores the last."""
+    with ThreadPoolExecutor(1) as pool:
+
+        def start() -> tuple[list[Record], Future[None]]:
+            part: list[Record] = []
+            return part, pool.submit(part.extend, islice(rows, size))
+
+        part, reading = start()
+        while reading.exception() is None and part:
+            ready, (part, reading) = part, start()
+            yield from ready
+        yield from part  # those before a fault
+        reading.result()

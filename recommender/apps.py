@@ -7,7 +7,7 @@ from django.db.backends.signals import connection_created
 # because planning a page's search takes longer than running it.
 SESSION_SETTINGS = """
     SET hnsw.iterative_scan = relaxed_order;
-    SET hnsw.ef_search = 64;
+    SET hnsw.ef_search = 80;
     SET hnsw.max_scan_tuples = 5000;
     SET plan_cache_mode = force_generic_plan;
     SET jit = off

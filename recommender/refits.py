@@ -21,6 +21,8 @@ CLAIM = timedelta(seconds=60)
 RETRY_AFTER_ERROR = timedelta(minutes=10)
 # Pages are cached only for users who may come for them.
 ACTIVE_SECONDS = 86400
+# Caching costs several fits, so it stops while an active user has waited this long for theirs.
+BEHIND = timedelta(seconds=10)
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +46,7 @@ def refit(user_id: int) -> None:
     # The version is read first, so that the history is at least as new as the fit claims.
     state = load_state(user_id)
     last_event = fit(state)
-    if last_event and time.time() - last_event < ACTIVE_SECONDS:
+    if last_event and time.time() - last_event < ACTIVE_SECONDS and not _is_behind():
         planning.cache_coming_pages(state)
 
 
@@ -71,6 +73,13 @@ def save_fit(user_id: int, history_version: int, model: ReaderModel | None) -> b
             refit_due_at=Case(When(history_version__gt=history_version, then=F("refit_due_at"))),
         )
     )
+
+
+def _is_behind() -> bool:
+    active = Now() - timedelta(seconds=ACTIVE_SECONDS)
+    return Profile.objects.filter(
+        refit_due_at__lt=Now() - BEHIND, last_event_at__gt=active
+    ).exists()
 
 
 def _claim() -> int | None:

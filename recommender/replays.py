@@ -12,7 +12,7 @@ from recommender.models import SiteState
 from recommender.store.datasets import load_dataset
 from recommender.store.state import load_site_model, load_state
 
-# Held by either job, so that the two never take both model workers from the refits.
+# Held by either job, so that the two take at most one model worker from the refits.
 LOCK = "replay"
 EVALUATED_EVENTS = 2_000_000
 UNWATCHED_ITEMS = 50_000

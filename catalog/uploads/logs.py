@@ -4,14 +4,19 @@ An account's name in a file is signed by this site. An email would let whoever s
 on another site have the events, and a bare number could be some API user's id.
 """
 
+import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from pathlib import Path
+from typing import Any
 
 from django.core.signing import BadSignature, Signer
 
 from accounts.models import User
+from catalog.batches import read_ahead
 from catalog.events import BATCH, add_events
+from catalog.formats.events import read_events
 from catalog.formats.records import EventRecord, FormatError, RowError
 from catalog.outcome import Outcome
 
@@ -22,6 +27,10 @@ SALT = "account in an event file"
 def account_name(pk: int, joined: datetime) -> str:
     """The time of joining tells apart two accounts that had one number, as after a restore."""
     return Signer(salt=SALT).sign(f"{PREFIX}{pk}-{joined.timestamp():.0f}")
+
+
+def read_log(file: Path, **reading: Any) -> Iterator[EventRecord | RowError]:
+    return read_ahead(read_events(file, now=time.time(), **reading), BATCH)
 
 
 def add_log(rows: Iterable[EventRecord | RowError], outcome: Outcome) -> None:

@@ -17,9 +17,12 @@ from recommender.store.selection import Selection, category_sizes, has_duplicate
 
 # Up to this many items, measuring every distance is as fast as the index.
 EXACT_UP_TO = 1000
+# Under a narrow filter the index misses much, so up to this many every distance is measured.
+NARROW_UP_TO = 15_000
 # Categories that hold this share of the catalog are found sooner by filtering one index than by
 # reading each category's own.
 BROAD_SHARE = 0.2
+MOST_OVERSCAN = 3
 
 # OFFSET 0 keeps the test a probe for each row, so its cost does not grow with the history.
 HAS_HAD = """({0}.id IN (SELECT unnest(%(exclude)s::int8[])) OR EXISTS (
@@ -35,20 +38,30 @@ class Search:
         self._conditions, self.parameters = selection.conditions()
         self._sizes = category_sizes(version, selection)
         self._catalog_size = sum(category_sizes(version, Selection()).values())
-        self._exact = exact
+        allowed = sum(self._sizes.values())
+        self._narrow = allowed < min(BROAD_SHARE * self._catalog_size, NARROW_UP_TO)
+        self._exact = exact or self._narrow
         self._is_new = f"NOT {HAS_HAD.format('item')}"
         if has_duplicates(version):
             self._is_new += f" AND NOT {HAS_HAD_A_COPY}"
         # When a filter leaves few items, each lookup would walk a whole index to find them.
-        self._few = bool(self.parameters) and sum(self._sizes.values()) <= EXACT_UP_TO
+        self._few = bool(self.parameters) and allowed <= EXACT_UP_TO
         self._table = "allowed" if self._few else "catalog_item"
 
     def statement(self, lookups: Sequence[Lookup]) -> str:
         found = " UNION ".join(f"({self._ids(lookup)})" for lookup in lookups)
-        if not self._few:
-            return found
-        allowed = f"SELECT * FROM catalog_item WHERE {self._conditions}"
-        return f"WITH allowed AS MATERIALIZED ({allowed}) {found}"
+        shared = []  # PostgreSQL works out only those that a lookup reads
+        if self._few:
+            shared.append(
+                f"allowed AS MATERIALIZED (SELECT * FROM catalog_item WHERE {self._conditions})"
+            )
+        if self._narrow:
+            shared.append(
+                f"""vectors AS MATERIALIZED (SELECT id, category_id, (
+                    SELECT vector FROM catalog_embedding WHERE item_id = id) FROM {self._table}
+                WHERE {self._conditions} AND category_id = ANY({self._array(list(self._sizes))}))"""
+            )
+        return f"WITH {', '.join(shared)} {found}" if shared else found
 
     def _ids(self, lookup: Lookup) -> str:
         if isinstance(lookup, Named):
@@ -62,22 +75,25 @@ class Search:
 
     def _nearest(self, lookup: Nearest, categories: list[int]) -> str:
         distance = f"vector <#> {self._bind(vector_text(lookup.vector))}::halfvec"
+        joined = f"{self._table} JOIN catalog_embedding ON item_id = id AND {self._conditions}"
         # Sorting comes first, so that only the nearest are checked against the history.
         exact = f"""SELECT id FROM (
-                SELECT item.id FROM {self._table} item JOIN catalog_embedding ON item_id = item.id
-                WHERE {self._conditions} AND category_id = ANY({self._array(categories)})
-                ORDER BY ({distance}) + 0, item.id DESC OFFSET 0
+                SELECT id FROM {"vectors" if self._narrow else joined}
+                WHERE category_id = ANY({self._array(categories)})
+                ORDER BY ({distance}) + 0, id DESC OFFSET 0
             ) item WHERE {self._is_new}"""
-        if self._exact or self._count(categories) <= EXACT_UP_TO:
-            return f"{exact} LIMIT {lookup.limit}"
+        count, limit = self._count(categories), lookup.limit
+        if self._exact or count <= EXACT_UP_TO:
+            return f"{exact} LIMIT {limit}"
         allowed = self._select(f"item.id = embedding.item_id AND {self._filter(categories)}")
+        # A filtered scan finds rows out of order, so it goes on for longer and keeps the best.
         # The exact search runs only if the index gave up early.
+        scanned = limit * min(round(self._catalog_size / count), MOST_OVERSCAN)
         return f"""WITH indexed AS MATERIALIZED (
-                SELECT item_id AS id FROM catalog_embedding embedding
-                WHERE NOT private AND EXISTS ({allowed} OFFSET 0)
-                ORDER BY {distance} LIMIT {lookup.limit})
-            SELECT id FROM indexed UNION ALL
-            ({exact} AND (SELECT count(*) FROM indexed) < {lookup.limit} LIMIT {lookup.limit})"""
+                SELECT item_id AS id, {distance} AS distance FROM catalog_embedding embedding
+                WHERE NOT private AND EXISTS ({allowed} OFFSET 0) ORDER BY 2 LIMIT {scanned})
+            (SELECT id FROM indexed ORDER BY distance + 0 LIMIT {limit}) UNION ALL
+            ({exact} AND (SELECT count(*) FROM indexed) < {limit} LIMIT {limit})"""
 
     def _sorted(self, lookup: Top | Sample, categories: list[int]) -> str:
         broad = self._count(categories) >= BROAD_SHARE * self._catalog_size

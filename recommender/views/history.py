@@ -30,8 +30,10 @@ def history(request: HttpRequest) -> HttpResponse:
     if words := request.GET.get("title", "").replace("\0", "").strip():
         events = events.filter(item__title__icontains=words)
     events = _older_than(events, request.GET.get("before", ""))
-    events = events.select_related("item__category").defer("item__description", "item__tags")
-    found = list(events.order_by("-timestamp", "-pk")[: PER_PAGE + 1])
+    # The page is chosen before its items are joined, or a long history would join them all.
+    page = events.order_by("-timestamp", "-pk").values("pk")[: PER_PAGE + 1]
+    events = Event.objects.filter(pk__in=page).order_by("-timestamp", "-pk")
+    found = list(events.select_related("item__category").defer("item__description", "item__tags"))
     shown = found[:PER_PAGE]
     context = {
         "entries": [(e, KINDS[Event.Type(e.type)], picture(e.item.thumbnail)) for e in shown],

@@ -13,7 +13,8 @@ ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_
 # glibc would keep a heap for each thread, each as large as its largest request.
 ONE_HEAP = {"MALLOC_ARENA_MAX": "1"}
 WORKERS = {
-    "models": ("prefork", 2, ONE_THREAD),
+    # One process is left for refits while the site both learns and tallies.
+    "models": ("prefork", 3, ONE_THREAD),
     # Threads share one copy of the encoder, which would hang if loaded before a fork.
     "encoder": ("threads", 3, {}),
     # Waiting on other servers and reading uploads must not hold up refits.

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from accounts.api_users import find_api_user
-from catalog.models import Item
+from catalog.models import Category, Item
 from recommender import tallies
 from recommender.engine.candidates import SHUFFLE_RANGE, Named, Nearest, Sample, Top
 from recommender.engine.memory import MemoryCatalog
@@ -51,6 +51,16 @@ def test_exact_lookups_agree(catalogs, settings):
     assert len(ours.others) > 100
     np.testing.assert_array_equal(ours.others, theirs.others)
     np.testing.assert_allclose(ours.weights, theirs.weights)
+
+
+def test_a_narrow_filter_is_searched_exactly(catalogs):
+    _, memory = catalogs
+    names = dict(Category.objects.filter(name__in=["Art", "Music"]).values_list("pk", "name"))
+    state = load_state(find_api_user("a"))
+    narrow = StoredCatalog(state.catalog_version, state.user_id, Selection(tuple(names.values())))
+    vector, none = memory.items.vectors[0], np.empty(0, np.int64)
+    expected = memory.search([Nearest(vector, 30, list(names))], none).ids
+    assert narrow.search([Nearest(vector, 30)], none).ids.tolist() == expected.tolist()
 
 
 def test_the_index_finds_nearly_all_of_the_nearest(catalogs):

@@ -9,7 +9,7 @@ from accounts.api_users import find_api_user
 from accounts.models import User
 from catalog import embed, ingest
 from catalog.models import Event, Item
-from recommender import indexing, pruning, refits
+from recommender import cache, indexing, pruning, refits
 from recommender.engine.models import ReaderModel
 from recommender.models import Profile, ServedPage
 from tests.web.helpers import categories, ids, keys_in
@@ -29,6 +29,15 @@ def test_a_burst_of_events_waits_for_one_refit(api):
     profile = Profile.objects.get()
     assert (profile.fitted_version, profile.history_version, profile.refit_due_at) == (3, 3, None)
     assert ReaderModel.from_numbers(profile.parameters).to_numbers() == profile.parameters
+
+
+def test_a_backlog_is_fitted_without_caching(api):
+    for user in "ab":
+        api.send(user, keys_in("Art", 2))
+    make_due()
+    refits.refit_due(5)
+    cached = [bool(cache.client().keys(f"pages:{find_api_user(user)}:*")) for user in "ab"]
+    assert cached == [True, False]  # the latest to act was fitted first, while the other waited
 
 
 def test_a_stale_refit_does_not_overwrite_a_newer_one(api):

@@ -1,13 +1,11 @@
-import time
 from pathlib import Path
 from typing import Any
 
 from django.db import connection
 
 from accounts import sql
-from catalog.formats.events import read_events
 from catalog.outcome import Outcome
-from catalog.uploads.logs import add_log
+from catalog.uploads.logs import add_log, read_log
 from recommender import tallies
 from recommender.management.importing import ImportCommand, progress
 
@@ -17,7 +15,7 @@ class Command(ImportCommand):
     noun = "Events"
 
     def load(self, file: Path, outcome: Outcome, **reading: Any) -> None:
-        add_log(progress("Reading", read_events(file, now=time.time(), **reading)), outcome)
+        add_log(progress("Reading", read_log(file, **reading)), outcome)
 
     def finish(self) -> None:
         with connection.cursor() as cursor:
