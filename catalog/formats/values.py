@@ -5,6 +5,7 @@ import re
 import reprlib
 from contextlib import suppress
 from datetime import date, time
+from unicodedata import normalize
 from urllib.parse import urlsplit
 
 MAX_ID = 255
@@ -47,8 +48,8 @@ def _storable(value: str, column: str, limit: int) -> str:
 
 
 def label(value: object, column: str, limit: int) -> str:
-    """A category or tag, with plain single spaces so that look-alikes are one label."""
-    return " ".join(text(value, column, limit).split())
+    """A category or tag, with plain spaces and composed accents so that look-alikes are one."""
+    return text(" ".join(normalize("NFC", text(value, column, limit)).split()), column, limit)
 
 
 def _spell(value: object, column: str) -> str:

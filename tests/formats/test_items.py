@@ -55,6 +55,10 @@ def test_bad_rows(fields, cause):
     assert cause in parse(**fields).message
 
 
+def test_two_spellings_of_an_accent_are_one_category():
+    assert parse(category="Cafe\u0301").category == "Caf\u00e9"
+
+
 def test_a_bare_year_of_publication():
     assert parse(published_at=1987).published_at.year == 1987
 
