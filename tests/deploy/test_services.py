@@ -86,6 +86,21 @@ def test_a_scroll_goes_on_from_one_web_server_to_the_other(machines, catalog):
     wait_for(lambda: gauge(machines[0], "refits_waiting") == 0, 120)
 
 
+def test_a_file_uploaded_to_one_machine_is_imported_by_another(machines):
+    first, second = machines
+    watch = {
+        "header": "YouTube",
+        "title": "Watched Why tides turn",
+        "titleUrl": "https://www.youtube.com/watch?v=aaaaaaaaaaa",
+        "time": "2024-01-01T10:00:00.000Z",
+    }
+    assert first.request("/api/takeout?user=t", [watch], first.key)[0] == 202
+    events = wait_for(
+        lambda: second.request("/api/events?user=t", key=second.key)[1]["results"], 180
+    )
+    assert [event["item"] for event in events] == ["youtube:aaaaaaaaaaa"]
+
+
 def test_metrics_need_their_token_and_cover_both_web_servers(machines):
     assert machines[0].request("/metrics")[0] == 401
     assert machines[0].request("/metrics", key=machines[0].key)[0] == 401
