@@ -45,8 +45,8 @@ def check_site(program: Path, folder: Path) -> None:
             assert any("is serving at" in line for line in site.stdout or ())
             browser = build_opener(ProxyHandler({}), HTTPCookieProcessor(CookieJar()))
             page = browser.open(f"http://127.0.0.1:{port}/").read().decode()
-            assert page.count("<article") == 10
-            assets = re.findall(r'"(/static/[^"#]+)', page)
+            assert page.count("<article") == 12
+            assets = re.findall(r'"(/(?:static|assets)/[^"#]+)', page)
             assert assets
             for path in [*assets, "/accounts/login/", "/static/admin/css/base.css"]:
                 assert browser.open(f"http://127.0.0.1:{port}{path}").status == 200
