@@ -1,15 +1,25 @@
-import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
 
 from django.core.wsgi import get_wsgi_application
 from django.urls import resolve
 
-import semfeed.celery  # noqa: F401  (/api/order hands texts to a worker)
 
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "semfeed.settings")
-application = get_wsgi_application()
+@contextmanager
+def _as_if_not_installed(*packages: str) -> Iterator[None]:
+    hidden = [name for name in packages if name not in sys.modules]
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    yield
+    for name in hidden:
+        del sys.modules[name]
 
-from recommender.warm_up import warm_up_pages  # noqa: E402  (numba must see the settings first)
 
-# The first reader should not wait for views to be imported or kernels to be loaded.
-resolve("/")
-warm_up_pages()
+# numba and the REST framework import these if they can. Serving uses none, and they take 18 MB.
+with _as_if_not_installed("scipy", "requests", "pygments"):
+    import_module("semfeed.celery")  # names the settings; /api/order hands texts to a worker
+    application = get_wsgi_application()
+    # The first reader should not wait for views to be imported or kernels to be loaded.
+    resolve("/")
+    import_module("recommender.warm_up").warm_up_pages()

@@ -10,7 +10,7 @@ from tests.local.site import Site, site_env
 
 SAYS_WHAT_IT_LOADED = """
 import sys, semfeed.wsgi
-print(*{"torch", "sentence_transformers", "sklearn", "matplotlib"} & set(sys.modules))
+print(*{"torch", "sentence_transformers", "sklearn", "scipy", "matplotlib"} & set(sys.modules))
 """
 
 
