@@ -26,8 +26,9 @@ class Event(models.Model):
             ),
         ]
         constraints = [
+            # With the id, a history is read from this index alone, however scattered its rows.
             models.UniqueConstraint(
-                fields=["user", "timestamp", "item", "type"], name="event_once"
+                fields=["user", "timestamp", "item", "type"], include=["id"], name="event_once"
             ),
             models.UniqueConstraint(
                 fields=["user", "key"], condition=~models.Q(key=None), name="event_key_once"
