@@ -11,7 +11,8 @@ from catalog.models import Category
 from recommender import planning
 from recommender.engine.candidates import Nearest
 from recommender.engine.situation import Situation
-from recommender.requests import Cursor, Options
+from recommender.positions import Position
+from recommender.requests import Options
 from recommender.store.catalog import StoredCatalog
 from recommender.store.selection import Selection
 from recommender.store.state import load_state
@@ -35,7 +36,7 @@ def measure(readers: list[str]) -> Iterator[Figure]:
 
 def _shares(user_id: int, selection: Selection, seen: int) -> Iterator[float]:
     state = load_state(user_id)
-    request = planning.page_request(state, Options(), Cursor.new_visit(), None)
+    request = planning.page_request(Position(state, Options()))
     catalog = StoredCatalog(state.catalog_version, user_id, selection)
     for lookup in request.strategy.retrieve(Situation(request, catalog), 1):
         if isinstance(lookup, Nearest):

@@ -4,13 +4,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from recommender import cache, planning
-from recommender.arms import arm_for
 from recommender.engine.pipeline import Page
 from recommender.placing import place
+from recommender.positions import Position
 from recommender.requests import BadCursor, Cursor, Options
 from recommender.store import served
 from recommender.store.cards import Card, load_cards
-from recommender.store.pins import count_due, pins_waiting
 from recommender.store.selection import Selection, category_sizes
 from recommender.store.state import State, load_state
 
@@ -51,8 +50,8 @@ def start_visit(user_id: int | None, options: Options, *, may_be_retry: bool = F
         and latest.age < RETRY_SECONDS
         and (latest.cursor.number, latest.options, latest.stamp) == (0, options, state.stamp)
     ):
-        return _again(user_id, latest)
-    return _serve(state, options, Cursor.new_visit(), after=None)
+        return _again(state, latest)
+    return _serve(Position(state, options))
 
 
 def get_page(user_id: int | None, cursor: Cursor, **asked: Any) -> Feed:
@@ -64,54 +63,54 @@ def get_page(user_id: int | None, cursor: Cursor, **asked: Any) -> Feed:
     options = replace(latest.options, **asked)
     if replace(options, size=latest.options.size, novelty=latest.options.novelty) != latest.options:
         raise BadCursor("This cursor was made for another strategy or other filters.")
+    state = load_state(user_id)
     if latest.cursor == cursor:
-        return _again(user_id, latest)
-    return _serve(load_state(user_id), options, cursor, planning.last_item(latest.page))
+        return _again(state, latest)
+    return _serve(Position(state, options, cursor, planning.last_item(latest.page)))
 
 
 def get_pages_again(user_id: int | None, first: Cursor, last_number: int) -> list[Feed]:
     """A stretch of a scroll that has been served before."""
+    state = load_state(user_id)
     pages = served.load_pages(user_id, first.visit, first.number, last_number)
     entries = [entry for earlier in pages for entry in earlier.page.entries]
     cards = {card.pk: card for card in load_cards(entries)}
     return [
-        _feed(user_id, earlier, [cards[e.item] for e in earlier.page.entries if e.item in cards])
+        _feed(state, earlier, [cards[e.item] for e in earlier.page.entries if e.item in cards])
         for earlier in pages
     ]
 
 
-def _serve(state: State, options: Options, cursor: Cursor, after: int | None) -> Feed:
-    arm = arm_for(state, options)
+def _serve(position: Position) -> Feed:
+    state, cursor = position.state, position.cursor
 
     def saved(page: Page, cards: list[Card]) -> Feed | None:
-        if not served.save_page(state, cursor, options, arm, page):
-            return None
-        return _feed(state.user_id, served.Served(cursor, options, arm, page, "", 0), cards)
+        record = served.Served(cursor, position.options, position.arm, page, state.stamp, age=0)
+        return _feed(state, record, cards) if served.save_page(state.user_id, record) else None
 
-    pins, key = pins_waiting(state, options, cursor), cache.key_for(state, options, cursor.visit)
-    if not count_due(pins, options.size) and (coming := cache.take(key, state)):
-        page = place(coming, state, options, pins, after)
+    if not position.pins_due and (coming := cache.take(position)):
+        page = place(coming, position)
         cards = load_cards(page.entries)
         if len(cards) == len(page.entries) and (feed := saved(page, cards)):
             return feed
-    first, *later = planning.plan(state, options, cursor, after)
-    page = place(first, state, options, pins, after)
+    first, *later = planning.plan(position)
+    page = place(first, position)
     if feed := saved(page, load_cards(page.entries)):
-        planning.keep(state, options, cursor.visit, later)
+        planning.keep(position, later)
         return feed
     # Another request for this page came first, and both must give the same answer.
     if not (winner := served.load_pages(state.user_id, cursor.visit, cursor.number, cursor.number)):
         raise BadCursor
-    return _again(state.user_id, winner[0])
+    return _again(state, winner[0])
 
 
-def _again(user_id: int | None, earlier: served.Served) -> Feed:
-    return _feed(user_id, earlier, load_cards(earlier.page.entries))
+def _again(state: State, earlier: served.Served) -> Feed:
+    return _feed(state, earlier, load_cards(earlier.page.entries))
 
 
-def _feed(user_id: int | None, record: served.Served, cards: list[Card]) -> Feed:
+def _feed(state: State, record: served.Served, cards: list[Card]) -> Feed:
     page, options = record.page, record.options
-    ending = _ending(load_state(user_id), options) if page.last else None
+    ending = _ending(state, options) if page.last else None
     return Feed(
         record.cursor, options, cards, page.novelty_preference, page.blend, ending, record.age
     )

@@ -10,9 +10,9 @@ from recommender.engine.habits import Habits, Visits
 from recommender.engine.history import RECENT_EVENTS
 from recommender.engine.pool import Pool
 from recommender.engine.situation import Situation
-from recommender.store.catalog import StoredCatalog, describe
+from recommender.positions import Position
+from recommender.store.catalog import describe
 from recommender.store.histories import load_history
-from recommender.store.selection import Selection
 from recommender.store.served import Served
 from recommender.store.state import State, load_reader_model, load_site_model
 
@@ -28,8 +28,8 @@ class Spacing:
     ranked: Floats
 
 
-def visits_of(user_id: int | None) -> Visits:
-    return Visits.of(load_history(user_id, VISITS_SHOWN))
+def visits_of(state: State) -> Visits:
+    return Visits.of(load_history(state, VISITS_SHOWN))
 
 
 def novelty_over_time(state: State, visits: Visits) -> tuple[Floats, Floats]:
@@ -55,9 +55,9 @@ def spacing_of(state: State, page: Served) -> Spacing | None:
     if len(items.ids) < 3:
         return None
     options = replace(page.options, strategy=page.arm.strategy)
-    request = planning.page_request(state, options, page.cursor, None)
-    catalog = StoredCatalog(state.catalog_version, state.user_id, Selection.of(state, options))
-    scores = request.strategy.score(Pool(Situation(request, catalog), items))
+    position = Position(state, options, page.cursor)
+    request = planning.page_request(position)
+    scores = request.strategy.score(Pool(Situation(request, position.catalog()), items))
     places = [shown.index(item) for item in items.ids.tolist()]
     ranked = np.argsort(-scores, kind="stable")
     return Spacing(_steps(items.vectors[np.argsort(places)]), _steps(items.vectors[ranked]))

@@ -5,21 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from recommender import cache
-from recommender.arms import arm_for
 from recommender.engine import pins
 from recommender.engine.pipeline import Entry, Page, arrange
 from recommender.engine.strategies import STRATEGIES
-from recommender.requests import Options
+from recommender.positions import Position
 from recommender.store.catalog import describe
-from recommender.store.pins import count_due
-from recommender.store.state import State
 
 
-def place(
-    coming: cache.Coming, state: State, options: Options, waiting: dict[int, int], after: int | None
-) -> Page:
-    strategy = STRATEGIES[arm_for(state, options).strategy]
-    page, fixed = _with_pins(coming.page, waiting, options.size) if waiting else (coming.page, [])
+def place(coming: cache.Coming, position: Position) -> Page:
+    strategy, after = STRATEGIES[position.arm.strategy], position.after
+    page, fixed = _with_pins(coming.page, position) if position.pins else (coming.page, [])
     if not strategy.separated or (not fixed and coming.after == after):
         return page
     wanted = [entry.item for entry in page.entries] + ([after] if after else [])
@@ -32,13 +27,14 @@ def place(
     return replace(page, entries=[page.entries[row] for row in order])
 
 
-def _with_pins(page: Page, waiting: dict[int, int], size: int) -> tuple[Page, list[int]]:
+def _with_pins(page: Page, position: Position) -> tuple[Page, list[int]]:
     """The page and the places of its pins. A scroll's end takes those it would never reach."""
+    waiting, size = position.pins, position.options.size
     room = size - len(page.entries) if page.last else 0
-    pinned = list(waiting)[: max(count_due(waiting, size), room)]
+    pinned = list(waiting)[: max(position.pins_due, room)]
     entries = page.entries[: size - len(pinned)]
     places = pins.free_places([waiting[item] for item in pinned], len(entries) + len(pinned))
     for item, spot in zip(pinned, places, strict=True):
-        entries.insert(spot, Entry(item, "pinned", "pinned", None))  # type: ignore[arg-type]
+        entries.insert(spot, Entry(item, "pinned", "pinned", None))
     nothing_left_over = len(page.entries) + len(waiting) <= size
     return replace(page, entries=entries, last=page.last and nothing_left_over), places

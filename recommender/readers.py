@@ -9,11 +9,10 @@ from recommender.engine.habits import Habits, Visits
 from recommender.engine.modes import LATEST_VISITS, Mode, mode_of
 from recommender.engine.pipeline import build_pages
 from recommender.engine.situation import Situation
-from recommender.requests import DEFAULT_STRATEGY, Cursor, Options
-from recommender.store.catalog import StoredCatalog
+from recommender.positions import Position
+from recommender.requests import DEFAULT_STRATEGY, Options
 from recommender.store.histories import load_history
-from recommender.store.selection import Selection
-from recommender.store.state import load_state
+from recommender.store.state import State
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,16 +34,15 @@ class ReaderState:
     categories: list[Standing]  # the most visited first
 
 
-def reader_mode(user_id: int | None) -> Mode | None:
+def reader_mode(state: State) -> Mode | None:
     """Cheap enough to show on every page."""
-    visits = Visits.of(load_history(user_id, 3 * LATEST_VISITS))
+    visits = Visits.of(load_history(state, 3 * LATEST_VISITS))
     return mode_of(Habits.of(visits, time.time())) if len(visits) else None
 
 
-def reader_state(user_id: int | None) -> ReaderState:
-    state, options = load_state(user_id), Options(DEFAULT_STRATEGY)
-    request = planning.page_request(state, options, Cursor.new_visit(), None)
-    catalog = StoredCatalog(state.catalog_version, user_id, Selection.of(state, options))
+def reader_state(state: State) -> ReaderState:
+    position = Position(state, Options(DEFAULT_STRATEGY))
+    request, catalog = planning.page_request(position), position.catalog()
     [page] = build_pages(replace(request, count=1), catalog)
     preference, blend = float(page.novelty_preference), float(page.blend)
     situation = Situation(request, catalog)
@@ -65,4 +63,4 @@ def reader_state(user_id: int | None) -> ReaderState:
         if pk in names
     ]
     standings.sort(key=lambda standing: -standing.visits)
-    return ReaderState(reader_mode(user_id), preference, blend, standings)
+    return ReaderState(reader_mode(state), preference, blend, standings)

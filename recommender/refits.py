@@ -53,7 +53,7 @@ def refit(user_id: int) -> None:
 def fit(state: State) -> float | None:
     """Fit and store. Returns the time of the last event, unless there is none or it was stale."""
     assert state.user_id
-    history, model = load_history(state.user_id), None
+    history, model = load_history(state), None
     if len(history.times):
         site = load_site_model(state.site_version)
         model = fit_reader(history, site, time.time(), load_reader_model(state.user_id))

@@ -11,6 +11,7 @@ from recommender.editorial.preview import preview
 from recommender.models.editorial import Preview
 from recommender.readers import reader_mode
 from recommender.requests import DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE, Options
+from recommender.store.state import load_state
 
 
 class PreviewForm(forms.Form):
@@ -57,6 +58,6 @@ class PreviewAdmin(SinglePageAdmin):
             "form": form,
             "reader": reader,
             "strategy": strategy,
-            "mode": reader_mode(user_id),
+            "mode": reader_mode(load_state(user_id)),
             "previewed": preview(user_id, Options(strategy, size or DEFAULT_PAGE_SIZE)),
         }

@@ -46,7 +46,7 @@ class InsightsView(Endpoint):
     @Operation("getInsights", "Chart a user's history", fields.WHO, Insights, cost=COST)
     def get(self, call: Call) -> dict[str, Any]:
         state = load_state(call.find_user())
-        visits = visits_of(state.user_id)
+        visits = visits_of(state)
         page = served.load_latest(state.user_id) if state.user_id else None
         spacing = spacing_of(state, page) if page else None
         return {

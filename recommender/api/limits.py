@@ -1,9 +1,5 @@
 """Rate limits, counted in Redis. Without Redis there are none."""
 
-import logging
-import time
-
-import redis
 from django.conf import settings
 from rest_framework.exceptions import Throttled
 
@@ -11,8 +7,8 @@ from accounts.keys import Caller
 from recommender import cache
 
 WINDOW_SECONDS = 60
-# After Redis has failed, calls do not wait for it again for this long.
-REST_SECONDS = 5
+# Each process gathers this share of a server key's allowance before it tells Redis.
+GATHERED_SHARE = 0.001
 
 # One command. A refused call spends nothing, and learns how many milliseconds to wait.
 SPEND = """
@@ -27,22 +23,27 @@ end
 return 0
 """
 
-log = logging.getLogger(__name__)
-_resting_until = 0.0
+_gathered: dict[int, int] = {}  # by key
 
 
 def spend(caller: Caller, cost: int) -> None:
     """Count a call, or refuse it. An account's login and token share one allowance."""
-    global _resting_until
-    limit = settings.API_RATE_READER if caller.owner_id else settings.API_RATE_KEY
-    if not limit or time.monotonic() < _resting_until:
+    if caller.owner_id:
+        _count(f"rate:account:{caller.id}", cost, settings.API_RATE_READER)
         return
-    counter = f"rate:{'account' if caller.owner_id else 'key'}:{caller.id}"
+    limit, earlier = settings.API_RATE_KEY, _gathered.pop(caller.id, 0)
+    if earlier + cost < GATHERED_SHARE * limit:
+        _gathered[caller.id] = earlier + cost
+        return
     try:
-        wait = cache.client().eval(SPEND, 1, counter, cost, limit, WINDOW_SECONDS)
-    except redis.RedisError as error:
-        _resting_until = time.monotonic() + REST_SECONDS
-        log.warning("Going on without rate limits: %s", error)
-        return
-    if wait:
+        _count(f"rate:key:{caller.id}", earlier + cost, limit)
+    except Throttled:
+        _gathered[caller.id] = earlier
+        raise
+
+
+def _count(counter: str, cost: int, limit: int) -> None:
+    if limit and (
+        wait := cache.ask(cache.client().eval, SPEND, 1, counter, cost, limit, WINDOW_SECONDS)
+    ):
         raise Throttled(wait / 1000, f"This caller is over its {limit:,} calls a minute.")

@@ -19,6 +19,7 @@ from recommender.engine.modes import Mode
 from recommender.merging import merge_users
 from recommender.personal_data import erase_user, export_user
 from recommender.readers import reader_state
+from recommender.store.state import load_state
 
 LOCKOUT_SECONDS = 300  # allauth's, after failed sign-ins
 CLOSING = {"password": s.CharField(trim_whitespace=False, max_length=4096)}
@@ -58,7 +59,7 @@ class UserView(Endpoint):
     @Operation("getUser", "See what the model makes of a user", fields.WHO, UserState)
     def get(self, call: Call) -> dict[str, Any]:
         """As of now. It records nothing."""
-        state = reader_state(call.find_user())
+        state = reader_state(load_state(call.find_user()))
         return {
             "user": call.user_name,
             "mode": state.mode,

@@ -9,9 +9,9 @@ from recommender.engine.arrays import Floats
 from recommender.engine.pipeline import Entry, Page
 from recommender.engine.pool import Pool
 from recommender.placing import place
-from recommender.requests import Cursor, Options
+from recommender.positions import Position
+from recommender.requests import Options
 from recommender.store.cards import WORDING, Card, load_cards
-from recommender.store.pins import pins_waiting
 from recommender.store.state import load_state
 
 
@@ -23,8 +23,8 @@ class Previewed:
 
 
 def preview(user_id: int | None, options: Options) -> Previewed:
-    state, cursor = load_state(user_id), Cursor.new_visit()
-    request = planning.page_request(state, options, cursor, None)
+    position = Position(load_state(user_id), options)
+    request = planning.page_request(position)
     scores: dict[int, float] = {}
 
     def score(pool: Pool) -> Floats:
@@ -34,8 +34,8 @@ def preview(user_id: int | None, options: Options) -> Previewed:
         return found
 
     watched = replace(request, strategy=replace(request.strategy, score=score), count=1)
-    [built] = planning.build(state, options, watched)
-    page = place(Coming(built, None), state, options, pins_waiting(state, options, cursor), None)
+    [built] = planning.build(position, watched)
+    page = place(Coming(built, None), position)
     rows = [(card, scores.get(card.pk)) for card in _without_private_titles(page.entries)]
     return Previewed(page, rows, len(scores))
 

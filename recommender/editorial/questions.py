@@ -13,7 +13,8 @@ from recommender.engine.history import Action, History
 from recommender.engine.pages import no_ids
 from recommender.engine.pipeline import build_pages
 from recommender.models.comparisons import Question
-from recommender.requests import Cursor, Options
+from recommender.positions import Position
+from recommender.requests import Options
 from recommender.store.catalog import StoredCatalog
 from recommender.store.selection import Selection
 from recommender.store.state import State, load_state
@@ -65,7 +66,7 @@ def _draw_history(
 
 
 def _page_after(ids: Ints, strategy: str, state: State, catalog: StoredCatalog) -> list[int]:
-    request = planning.page_request(state, Options(strategy), Cursor.new_visit(), None)
+    request = planning.page_request(Position(state, Options(strategy)))
     items = catalog.describe(ids)
     rows = np.searchsorted(items.ids, ids)
     history = History(

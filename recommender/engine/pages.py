@@ -36,7 +36,7 @@ class PageRequest:
 @dataclass(frozen=True, slots=True)
 class Entry:
     item: int
-    kind: Literal["similar", "novel"]
+    kind: Literal["similar", "novel", "pinned"]
     reason: str  # a key of REASONS
     about: int | None  # the reader's own item that the reason names
 

@@ -10,7 +10,16 @@ from recommender.engine.arrays import Ints
 from recommender.engine.candidates import CoVisits, Items, Lookup
 from recommender.engine.tally import NO_TREND
 from recommender.store.lookups import Search
-from recommender.store.packing import NEIGHBOUR, TREND, integer, layout, real, seconds, vector
+from recommender.store.packing import (
+    NEIGHBOUR,
+    TREND,
+    integer,
+    layout,
+    moment,
+    real,
+    unix_seconds,
+    vector,
+)
 from recommender.store.selection import Selection, category_sizes
 
 _NO_TREND = np.full(TREND.shape, NO_TREND, TREND.base).tobytes().hex()
@@ -19,7 +28,7 @@ ITEMS = layout(
     category=integer("category_id"),
     incongruity=real("incongruity"),
     surprise=real("surprise"),
-    published=seconds("published"),
+    published=moment("published"),
     popularity=real("popularity"),
     trend=(f"coalesce(tally.trend, '\\x{_NO_TREND}')", TREND),
     vector=vector("vector"),
@@ -81,7 +90,7 @@ def _read_items(ids_query: str, parameters: dict[str, object]) -> Items:
         categories=rows["category"].astype(np.int64),
         incongruity=rows["incongruity"].astype(np.float64),
         surprise=rows["surprise"].astype(np.float64),
-        published=rows["published"].astype(np.float64),
+        published=unix_seconds(rows["published"]),
         popularity=rows["popularity"].astype(np.float64),
         trend=rows["trend"].astype(np.float64),
     )

@@ -2,38 +2,40 @@
 
 import numpy as np
 
+from recommender.engine.arrays import Ints
 from recommender.engine.history import History
 from recommender.engine.tally import Log
-from recommender.store.packing import integer, layout, seconds
-from recommender.store.traits import traits_of
+from recommender.store.packing import integer, layout, moment, unix_seconds
+from recommender.store.state import State
+from recommender.store.traits import traits_at
 
 _EVENT = {
-    "id": integer("event.id"),
+    "id": integer("id"),
     "item": integer("item_id"),
-    "time": seconds("timestamp"),
-    "action": integer("type"),
+    "time": moment("timestamp"),
+    "action": ("int2send(type)", ">i2"),
 }
 HISTORY = layout(**_EVENT)
 LOG = layout(**_EVENT, user=integer("user_id"))
 
 
-def load_history(user_id: int | None, latest: int | None = None) -> History:
+def load_history(state: State, latest: int | None = None) -> History:
     """A user's `latest` events, or all of them. A guest has none."""
     rows = HISTORY.read(
-        """FROM (SELECT * FROM catalog_event WHERE user_id = %(user)s::int8
+        """FROM (SELECT id, item_id, timestamp, type FROM catalog_event
+                 WHERE user_id = %(user)s::int8
                  ORDER BY timestamp DESC LIMIT %(latest)s::int8) event""",
-        {"user": user_id, "latest": latest},
+        {"user": state.user_id, "latest": latest},
     )
-    rows = _oldest_first(rows)
-    traits = traits_of(rows["item"].astype(np.int64))
-    arrived = traits["category"] > 0
-    rows, traits = rows[arrived], traits[arrived]
+    events = _oldest_first(rows)
+    traits = traits_at(state.catalog_version).of(events["item"])
+    arrived = traits.categories > 0
     return History(
-        items=rows["item"].astype(np.int64),
-        times=rows["time"].astype(np.float64),
-        actions=rows["action"].astype(np.int64),
-        categories=traits["category"].astype(np.int64),
-        incongruity=traits["incongruity"].astype(np.float64),
+        items=events["item"][arrived],
+        times=unix_seconds(events["time"][arrived]),
+        actions=events["action"][arrived],
+        categories=traits.categories[arrived],
+        incongruity=traits.incongruity[arrived],
     )
 
 
@@ -43,14 +45,12 @@ def load_log(latest: int) -> Log:
         "FROM (SELECT * FROM catalog_event ORDER BY timestamp DESC LIMIT %(latest)s::int8) event",
         {"latest": latest},
     )
-    rows = _oldest_first(rows)
-    return Log(
-        users=rows["user"].astype(np.int64),
-        items=rows["item"].astype(np.int64),
-        times=rows["time"].astype(np.float64),
-        actions=rows["action"].astype(np.int64),
-    )
+    events = _oldest_first(rows)
+    return Log(events["user"], events["item"], unix_seconds(events["time"]), events["action"])
 
 
-def _oldest_first(rows: np.ndarray) -> np.ndarray:
-    return rows[np.lexsort((rows["id"], rows["time"]))]
+def _oldest_first(rows: np.ndarray) -> dict[str, Ints]:
+    """Each column by name. NumPy sorts and picks plain arrays far faster than packed rows."""
+    columns = {name: rows[name][::-1].astype(np.int64) for name in rows.dtype.names or ()}
+    order = np.lexsort((columns["id"], columns["time"]))
+    return {name: column[order] for name, column in columns.items()}

@@ -12,10 +12,11 @@ import orjson
 
 from accounts import sql
 from catalog.embed import DIMENSIONS
-from recommender.engine.arrays import Vectors
+from recommender.engine.arrays import Floats, Ints, Vectors
 from recommender.engine.pipeline import Entry, Page
 from recommender.engine.tally import CO_VISIT_KINDS, HALF_LIVES
 
+POSTGRES_EPOCH = 946_684_800_000_000  # the start of 2000, in Unix microseconds
 TREND = np.dtype((">f8", (len(HALF_LIVES),)))
 NEIGHBOUR = np.dtype([("other", ">i8"), ("weights", ">f8", (CO_VISIT_KINDS,))])
 HALFVEC = np.dtype([("dimensions", ">i2"), ("unused", ">i2"), ("values", ">f2", (DIMENSIONS,))])
@@ -47,8 +48,13 @@ def real(column: str) -> tuple[str, str]:
     return f"float8send({column})", ">f8"
 
 
-def seconds(column: str) -> tuple[str, str]:
-    return real(f"date_part('epoch', {column})")
+def moment(column: str) -> tuple[str, str]:
+    """For `unix_seconds`. PostgreSQL's own conversion takes longer than reading the row."""
+    return f"timestamptz_send({column})", ">i8"
+
+
+def unix_seconds(moments: Ints) -> Floats:
+    return (moments + POSTGRES_EPOCH) / 1e6
 
 
 def vector(column: str) -> tuple[str, np.dtype]:

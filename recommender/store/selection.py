@@ -39,7 +39,7 @@ class Selection:
             options.languages or (choices.languages and ("", *choices.languages)),
             options.hide_shorts or choices.hide_shorts,
             options.tags,
-            oldest_allowed(options),
+            _oldest_allowed(options),
         )
 
     def conditions(self) -> tuple[str, dict[str, Any]]:
@@ -56,7 +56,7 @@ class Selection:
         return " AND ".join(["servable", *(text for text, _ in used.values())]), values
 
 
-def oldest_allowed(options: Options) -> float | None:
+def _oldest_allowed(options: Options) -> float | None:
     """Moves in small steps, so that counts and pages can be cached in between."""
     if options.max_age is None:
         return None

@@ -12,7 +12,6 @@ from recommender.engine.pipeline import Page
 from recommender.models import ServedPage
 from recommender.requests import Cursor, Options
 from recommender.store.packing import pack_page, unpack_page
-from recommender.store.state import State
 
 RECENT_PAGES = 30
 
@@ -69,8 +68,9 @@ def load_shown(user_id: int | None, visit: str, strategy: str) -> Shown:
     return Shown(np.array(elsewhere, np.int64), share)
 
 
-def save_page(state: State, cursor: Cursor, options: Options, arm: Arm, page: Page) -> bool:
+def save_page(user_id: int | None, record: Served) -> bool:
     """False if the visit has this page already, or any of its items."""
+    cursor, arm, page = record.cursor, record.arm, record.page
     saved = sql.rows(
         """INSERT INTO recommender_servedpage (user_id, visit, number, strategy, experiment,
                options, stamp, items, novel_count, blend, page, served_at)
@@ -81,14 +81,14 @@ def save_page(state: State, cursor: Cursor, options: Options, arm: Arm, page: Pa
                              WHERE visit = %(visit)s::text AND items && %(items)s::int8[])
            ON CONFLICT DO NOTHING RETURNING 1""",
         {
-            "user": state.user_id,
+            "user": user_id,
             "visit": cursor.visit,
             "number": cursor.number,
             "strategy": arm.strategy,
             "experiment": arm.experiment,
-            "options": options.to_json(),
+            "options": record.options.to_json(),
             "blend": float(page.blend),
-            "stamp": state.stamp,
+            "stamp": record.stamp,
             "items": sql.array(entry.item for entry in page.entries),
             "novel": sum(entry.kind == "novel" for entry in page.entries),
             "page": pack_page(page),

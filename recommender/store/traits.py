@@ -4,11 +4,12 @@ Looking up each event's item again would be most of the cost of a refit.
 """
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from accounts import sql
-from recommender.engine.arrays import Ints
+from recommender.engine.arrays import Floats, Ints
 from recommender.store.packing import integer, layout, real
 
 STAND_IN = -1  # the category of an item that has not arrived; 0 is one not looked up yet
@@ -18,34 +19,39 @@ STORED = layout(
     incongruity=real("incongruity"),
     source=integer("coalesce(source_id, 0)"),
 )
-TRAITS = np.dtype([("category", np.int64), ("incongruity", np.float64), ("source", np.int64)])
 
 
-class Traits:
+class Traits(NamedTuple):
+    categories: Ints
+    incongruity: Floats
+    sources: Ints
+
+    @classmethod
+    def blank(cls, size: int) -> "Traits":
+        # Zeros take no memory until they are written.
+        return cls(np.zeros(size, np.int64), np.zeros(size), np.zeros(size, np.int64))
+
+
+class KnownTraits:
     def __init__(self) -> None:
-        self._by_id = np.zeros(0, TRAITS)  # zeros take no memory until they are written
+        self._by_id = Traits.blank(0)
 
-    def of(self, ids: Ints) -> np.ndarray:
+    def of(self, ids: Ints) -> Traits:
         table = self._by_id
-        if ids.max(initial=-1) >= len(table):
-            table = self._by_id = np.zeros(2 * ids.max() + 1, TRAITS)
-        missing = np.unique(ids[table["category"][ids] == 0])
-        if len(missing):
+        if ids.max(initial=-1) >= len(table.categories):
+            table = self._by_id = Traits.blank(2 * ids.max() + 1)
+        if len(missing := np.unique(ids[table.categories[ids] == 0])):
             found = STORED.read(
                 "FROM catalog_item WHERE id = ANY(%(ids)s::int8[])",
                 {"ids": sql.array(missing.tolist())},
             )
+            table.incongruity[found["id"]] = found["incongruity"]
+            table.sources[found["id"]] = found["source"]
             # The category goes in last, since it tells other threads that the row is ready.
-            for column in ("incongruity", "source", "category"):
-                table[column][found["id"]] = found[column]
-        return table[ids]
-
-
-def traits_of(ids: Ints) -> np.ndarray:
-    [(version,)] = sql.rows("SELECT token FROM catalog_catalogversion")
-    return _traits(version).of(ids)
+            table.categories[found["id"]] = found["category"]
+        return Traits._make(column[ids] for column in table)
 
 
 @lru_cache(maxsize=1)
-def _traits(version: object) -> Traits:
-    return Traits()
+def traits_at(version: str) -> KnownTraits:
+    return KnownTraits()

@@ -44,4 +44,4 @@ def _chips(version: str, muted: tuple[int, ...], category: str) -> SafeString:
 @lru_cache(maxsize=4096)
 def _mode(user_id: int | None, history_version: int, catalog_version: str) -> Mode | None:
     """Worked out once for each pair of versions."""
-    return readers.reader_mode(user_id)
+    return readers.reader_mode(load_state(user_id))

@@ -32,13 +32,13 @@ FEELINGS = {
 @personal
 def insights(request: HttpRequest) -> HttpResponse:
     state = load_state(visitors.reader_id(request))
-    visits = visits_of(state.user_id)
+    visits = visits_of(state)
     context = _latest_page(request, state) | (_history(state, visits) if len(visits) else {})
     return render(request, "reader/insights.html", context)
 
 
 def _history(state: State, visits: Visits) -> dict[str, Any]:
-    now = readers.reader_state(state.user_id)
+    now = readers.reader_state(state)
     times, preferences = novelty_over_time(state, visits)
     names = dict(Category.objects.filter(pk__in=visits.categories).values_list("pk", "name"))
     first, last, dial = visits.times[0], visits.times[-1], state.choices.novelty

@@ -62,6 +62,16 @@ def test_each_caller_has_its_own_rate_limit(call, reader, settings):
     call("GET /api/sources")
 
 
+def test_a_busy_key_is_counted_in_batches_and_still_stopped(call, settings, monkeypatch):
+    settings.API_RATE_KEY = 12
+    monkeypatch.setattr(limits, "GATHERED_SHARE", 0.25)
+    counters = set(cache.client().keys("rate:*"))
+    call("GET /api/sources")
+    assert set(cache.client().keys("rate:*")) <= counters
+    statuses = [call.attempt("GET /api/sources").status_code for _ in range(17)]
+    assert statuses == [200] * 13 + [429] * 4  # over by less than one batch
+
+
 def test_a_heavy_call_counts_for_many(reader, settings):
     settings.API_RATE_READER = 150
     token = Caller.with_token(reader)
@@ -71,14 +81,15 @@ def test_a_heavy_call_counts_for_many(reader, settings):
 
 def test_a_silent_redis_is_waited_for_once(call, settings, monkeypatch, caplog):
     settings.API_RATE_KEY = 1
-    monkeypatch.setattr(limits, "_resting_until", 0)
+    monkeypatch.setattr(cache, "_resting_until", 0)
+    monkeypatch.setattr(cache, "REST_SECONDS", 600)  # however slow this machine is
     with socket.create_server(("127.0.0.1", 0)) as silent:
         client = redis.Redis.from_url(
             f"redis://127.0.0.1:{silent.getsockname()[1]}", socket_timeout=0.05
         )
         monkeypatch.setattr(cache, "client", lambda: client)
-        assert [call.attempt("GET /api/sources").status_code for _ in "123"] == [200] * 3
-    assert caplog.text.count("without rate limits") == 1
+        assert [call.attempt("GET /api/feed").status_code for _ in "123"] == [200] * 3
+    assert caplog.text.count("Going on without") == 1
 
 
 @pytest.mark.parametrize("kind", ["key", "token"])

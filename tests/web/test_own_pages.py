@@ -78,7 +78,7 @@ def test_the_appetite_for_novelty_rises_when_a_reader_starts_to_roam(reader):
     roaming = [Item.objects.filter(category__name=name).last() for name in categories()]
     watch(reader, [*Item.objects.filter(category__name="Space")[:15], *roaming])
     _, preferences = insights.novelty_over_time(
-        load_state(reader.pk), insights.visits_of(reader.pk)
+        load_state(reader.pk), insights.visits_of(load_state(reader.pk))
     )
     assert preferences[-1] > 2 * preferences[14]
 

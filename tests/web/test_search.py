@@ -25,7 +25,7 @@ def catalogs(api):
     tallies.update_tallies()
     state = load_state(find_api_user("a"))
     memory = MemoryCatalog(describe(Item.objects.values_list("pk", flat=True)), load_log(1000))
-    memory.move_to(np.inf, load_history(state.user_id).items)
+    memory.move_to(np.inf, load_history(state).items)
     return StoredCatalog(state.catalog_version, state.user_id, Selection()), memory
 
 

@@ -14,6 +14,7 @@ from recommender.merging import merge_users
 from recommender.models import Experiment, Profile, ServedPage
 from recommender.readers import reader_state
 from recommender.requests import BadCursor, Options
+from recommender.store.state import load_state
 from tests.web.helpers import add_variations, categories, keys_in, vectors_of
 
 
@@ -101,7 +102,7 @@ def test_picked_interests_fill_the_first_page():
     served = Counter(card.category for card in scroll(user))
     assert set(picked) <= served.keys()
     assert sum(served[name] for name in picked) >= 8
-    assert reader_state(user).mode is None
+    assert reader_state(load_state(user)).mode is None
 
 
 def test_a_disliked_items_neighbours_do_not_come_back_as_novel(user):
@@ -180,7 +181,9 @@ def test_an_event_waits_for_its_item(api):
     assert len(api.feed("a")["results"]) == 10
     api.post("/api/items", [{"id": "late", "title": "Tides", "category": "Art"}])
     indexing.embed_waiting()
-    assert [s.category for s in reader_state(ensure_api_users("a")["a"]).categories] == ["Art"]
+    assert [
+        s.category for s in reader_state(load_state(ensure_api_users("a")["a"])).categories
+    ] == ["Art"]
 
 
 def test_an_event_sent_again_counts_once(api):
@@ -217,7 +220,7 @@ def test_the_mode_follows_the_latest_visits(api):
     }
     for mode, keys in histories.items():
         api.send(mode, keys)
-        assert reader_state(ensure_api_users([mode])[mode]).mode == mode
+        assert reader_state(load_state(ensure_api_users([mode])[mode])).mode == mode
 
 
 def test_similar_items_and_search():
