@@ -75,6 +75,10 @@ def test_month_first_numbers_are_known_by_the_rest_of_the_file():
         ("BST", "Asia/Dhaka", 6),
         ("PST", "Asia/Manila", 8),
         ("PDT", "Europe/Paris", -7),
+        ("EET", "Europe/Istanbul", 3),
+        ("EET", "Asia/Amman", 3),
+        ("EET", "Europe/Athens", 2),
+        ("CET", "Europe/Istanbul", 1),
         ("XYZT", "Europe/Paris", 2),
         ("", "Europe/Paris", 2),
     ],
@@ -88,6 +92,19 @@ def test_the_readers_zone_settles_a_label(label, zone, hours_ahead):
 def test_without_it_an_unclear_label_is_a_question(label):
     with pytest.raises(ZoneNeeded):
         read_stamps([f"Sep 4, 2025, 9:07:46 PM {label}"], None)
+
+
+@pytest.mark.parametrize(("month", "hour"), [("Ara 2015", 19), ("Ağu 2016", 18), ("Ara 2019", 18)])
+def test_eet_in_istanbul_follows_the_clocks_of_the_time(month, hour):
+    stamps = [f"4 {month} 21:07:46 EET"]
+    assert read_stamps(stamps, ZoneInfo("Europe/Istanbul"))[0].hour == hour
+
+
+def test_eet_is_a_question_only_in_a_language_where_it_has_two_meanings():
+    assert read_stamps(["4 Δεκ 2019, 9:07:46 μ.μ. EET"], None)[0].hour == 19
+    assert read_stamps(["4 Ara 2015 21:07:46 EET"], None)[0].hour == 19
+    with pytest.raises(ZoneNeeded, match="EET"):
+        read_stamps(["4 Ara 2019 21:07:46 EET"], None)
 
 
 def test_an_unknown_word_beside_a_12_hour_clock_is_not_taken_for_morning():

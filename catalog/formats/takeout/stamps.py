@@ -70,15 +70,15 @@ def read_stamps(texts: Sequence[str], zone: tzinfo | None) -> list[datetime | No
             local.append((moment, sense.zone if stamp.offset is None else stamp.offset))
         else:
             local.append(None)
-    return _in_utc(local, zone)
+    return _in_utc(local, zone, language.locale.language)
 
 
 def _in_utc(
-    local: list[tuple[datetime, timedelta | str] | None], zone: tzinfo | None
+    local: list[tuple[datetime, timedelta | str] | None], zone: tzinfo | None, language: str
 ) -> list[datetime | None]:
     latest = max((row[0] for row in local if row), default=datetime.min)
     offsets = {
-        label: label_offset(label, zone, latest) if isinstance(label, str) else label
+        label: label_offset(label, zone, latest, language) if isinstance(label, str) else label
         for label in {row[1] for row in local if row}
     }
     return [(row[0] - offsets[row[1]]).replace(tzinfo=UTC) if row else None for row in local]

@@ -19,18 +19,23 @@ _HOURS: dict[float, str] = {
     5: "UZT YEKT TJT TMT MVT", 5.5: "IST", 5.75: "NPT", 6: "BST BDT BTT KGT OMST", 6.5: "MMT",
     7: "ICT KRAT NOVT", 8: "CST SGT MYT PHT BNT IRKT ULAT", 9: "YAKT", 10: "VLAT PGT", 12: "FJT",
 }  # fmt: skip
+TURKEY_LEFT_EET = 2016  # for UTC+3, which exports went on labelling EET
 
 
-def label_offset(label: str, zone: tzinfo | None, latest: datetime) -> timedelta:
+def label_offset(label: str, zone: tzinfo | None, latest: datetime, language: str) -> timedelta:
     """Takeout writes every time in the offset of the day of export, whatever its season.
 
     `latest` is the file's last time, which is the nearest that it comes to that day.
     """
-    seasons = [moment.replace(tzinfo=zone) for moment in _seasons(latest.year)] if zone else []
+    seasons = [latest.replace(tzinfo=zone) + timedelta(n) for n in (0, 120, 240)] if zone else []
     for moment in seasons:
         if moment.tzname() == label:
             return _offset(moment)
+    if seasons and _has_outgrown(seasons[-1], label):
+        return _offset(seasons[-1])
     meanings = _meanings(label)
+    if (label, language, zone) == ("EET", "tr", None) and latest.year >= TURKEY_LEFT_EET:
+        meanings.add(timedelta(hours=3))
     if len(meanings) > 1:
         meanings &= set(map(_offset, seasons))
     elif not meanings and zone:
@@ -41,6 +46,14 @@ def label_offset(label: str, zone: tzinfo | None, latest: datetime) -> timedelta
     if zone:
         problem = f"are in {label}, which is not the time in {zone}"
     raise ZoneNeeded(f"The file's times {problem}. Give the time zone that it was exported in.")
+
+
+def _has_outgrown(moment: datetime, label: str) -> bool:
+    """Whether its zone once had this label, and has since taken an offset that has none."""
+    past = (day for year in range(2005, moment.year + 1) for day in _seasons(year))
+    return not str(moment.tzname()).isalpha() and any(
+        day.replace(tzinfo=moment.tzinfo).tzname() == label for day in past
+    )
 
 
 def _meanings(label: str) -> set[timedelta]:
