@@ -29,12 +29,16 @@ def upsert_items(
     *,
     source_id: int | None = None,
     owner_id: int | None = None,
+    at_once: int | None = None,
 ) -> None:
     """Add or update items by id. Columns that a row lacks keep their stored values.
 
     A source does not bring back an item that was removed. An owner's items are private.
+
+    A batch ends by locking the catalog's version, after which no item may be waited for. So a
+    caller in a transaction gives all its rows `at_once`, unless nobody else can be writing them.
     """
-    for batch in good_batches(rows, BATCH, outcome.errors):
+    for batch in good_batches(rows, at_once or BATCH, outcome.errors):
         categories = ensure_categories({record.category or "" for record in batch} | {""})
         stored = item_rows.read({record.id for record in batch}, owner_id)
         stale = {

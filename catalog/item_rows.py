@@ -40,13 +40,18 @@ def read(keys: Collection[str], owner_id: int | None, *, lock: bool = False) -> 
 
 
 def write(rows: Collection[Row], *, replace: bool) -> None:
-    """Insert rows in the order given. Columns that they lack get their defaults."""
+    """Columns that the rows lack get their defaults.
+
+    Ids rise in the order given, but rows go in by key, so that two writers of the same new items
+    cannot deadlock.
+    """
     columns = ", ".join(_DEFAULTS)
     updates = ", ".join(f"{column} = excluded.{column}" for column in WRITTEN)
     sql.rows(
-        f"""INSERT INTO catalog_item ({columns}) SELECT {columns}
-            FROM json_populate_recordset(
-                json_populate_record(NULL::catalog_item, %(defaults)s::json), %(rows)s::json)
+        f"""INSERT INTO catalog_item (id, {columns}) SELECT * FROM (
+                SELECT nextval('catalog_item_id_seq'), {columns} FROM json_populate_recordset(
+                    json_populate_record(NULL::catalog_item, %(defaults)s::json), %(rows)s::json)
+            ) given ORDER BY key COLLATE "C"
             ON CONFLICT (key, owner_id) DO {f"UPDATE SET {updates}" if replace else "NOTHING"}""",
         {"defaults": _json(_DEFAULTS), "rows": _json(list(rows))},
     )

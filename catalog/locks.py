@@ -1,7 +1,7 @@
 """Writers lock in one order, so that none can deadlock with another.
 
-It is uploads, items by id, readers' profiles by id, and last the catalog's version. Triggers take
-the last two: a change of events locks their reader's profile, and a change of items the version.
+It is uploads, items by id, readers' profiles by id, new items by key, and last the catalog's
+version. Triggers lock a reader's profile on a change of events, and the version on one of items.
 """
 
 from collections.abc import Collection

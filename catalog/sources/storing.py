@@ -32,7 +32,8 @@ def store_entries(source: Source, entries: list[Entry]) -> Outcome:
     records = (_record(source, story, stored.get(key)) for key, story in changed.items())
     outcome = Outcome()
     # Oldest first, so that ids rise with time where dates are missing.
-    upsert_items(list(filter(None, records))[::-1], outcome, source_id=source.pk)
+    rows = list(filter(None, records))[::-1]
+    upsert_items(rows, outcome, source_id=source.pk, at_once=len(rows))
     outcome.unchanged = len(stories) - outcome.added - outcome.updated
     _remember(source, changed)
     return outcome
