@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 import orjson
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from catalog.formats.feeds.documents import advertised_feeds, read_feed
@@ -12,40 +12,11 @@ from catalog.formats.items import MAX_DESCRIPTION, MAX_TITLE
 from catalog.formats.records import FormatError
 from catalog.formats.values import link, text
 from catalog.sources.marks import item_key, mark_entries
+from tests.formats.damage import damaged, seeded, words
 from tests.sources.documents import ATOM, CHANNEL, JSON_FEED, RDF, YOUTUBE, item, opml, rss
 
 URL = "https://a.example/feed"
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
-
-PIECES = [
-    *"<>&\"'/:[]{},;\\\0\r\n",
-    *("&#0;", "&#xD800;", "&amp;#0;", "&amp;#xD800;", "&#99999999;", "<![CDATA[", "]]>", "<!--"),
-    *(
-        "<a:b>",
-        "<a:b:c>",
-        "<a:>",
-        "<br>",
-        "</item>",
-        "<item>",
-        "<svg><p>",
-        "http://[",
-        "//",
-        ":99999",
-    ),
-    *(' xml:base="//["', ' xmlns="}"', ' encoding="x"', "<?xml ", "9999-12-31T23:59:59-23:00"),
-]
-words = st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=5).map("".join)
-scraps = words.map(str.encode) | st.binary(max_size=4)
 values = st.recursive(st.none() | st.floats() | words, st.lists, max_leaves=3)
-
-
-@st.composite
-def damaged(draw, *documents):
-    data = draw(st.sampled_from(documents))
-    for _ in range(draw(st.integers(1, 4))):
-        start = draw(st.integers(0, len(data)))
-        data = data[:start] + draw(scraps) + data[start + draw(st.integers(0, 12)) :]
-    return data
 
 
 def check_feed(data, charset=None):
