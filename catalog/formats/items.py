@@ -104,7 +104,7 @@ def _item(
     description = _prose(fields.get("description"), "description", MAX_DESCRIPTION)
     url = link(fields.get("url"), "url")
     # A language that is spelled out is left to be detected.
-    language = _LANGUAGE_CODE.fullmatch(str(fields.get("language") or "").strip().lower())
+    language = _LANGUAGE_CODE.fullmatch(_word(fields.get("language")))
     given = fields.keys() & {*OPTIONAL_COLUMNS, *EXTRA_COLUMNS}
     return ItemRecord(
         id=read_id(fields.get("id"), "id") or _derived_id(url or f"{title}\n{description}"),
@@ -118,7 +118,7 @@ def _item(
         given=frozenset(given),
         media_url=link(fields.get("media_url"), "media_url"),
         media_type=text(fields.get("media_type"), "media_type", MAX_MEDIA_TYPE),
-        is_short=str(fields.get("is_short")).strip().lower() in ("yes", "true", "1"),
+        is_short=_word(fields.get("is_short")) in ("yes", "true", "1"),
         language=language[1] if language else "",
     )
 
@@ -126,6 +126,10 @@ def _item(
 def _prose(value: object, column: str, limit: int) -> str:
     """Line ends are made alike, so that the same text from any system is the same item."""
     return text(value, column, limit).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _word(value: object) -> str:
+    return str(value).strip().lower() if isinstance(value, str | int) else ""
 
 
 def _derived_id(source: str) -> str:

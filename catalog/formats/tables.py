@@ -10,8 +10,8 @@ from catalog.formats import documents
 from catalog.formats.columns import Row, Schema, object_rows
 from catalog.formats.delimited import MAX_ROW, csv_rows
 from catalog.formats.records import FormatError, RowError
+from catalog.formats.zips import ZIP_START
 
-_ZIP = b"PK\x03\x04"
 _UNSUPPORTED = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Excel workbook; save it as XLSX or CSV",
     b"\x1f\x8b": "compressed; unpack it first",
@@ -31,7 +31,7 @@ def read_rows(path: str | Path, schema: Schema) -> Iterator[Row]:
         for signature, kind in _UNSUPPORTED.items():
             if start.startswith(signature):
                 raise FormatError(f"The file is {kind}.")
-        if start.startswith(_ZIP):
+        if start.startswith(ZIP_START):
             from catalog.formats.workbook import workbook_rows  # openpyxl is slow to import
 
             yield from workbook_rows(path, schema)
@@ -50,15 +50,15 @@ def _text_rows(path: Path, encoding: str, schema: Schema) -> Iterator[Row]:
         stream.seek(0)
         suffix = path.suffix.lower()
         if not _JSON_START.match(head) and suffix not in (".json", *_JSON_LINES):
-            yield from csv_rows(_lines(stream), schema)
+            yield from csv_rows(bounded_lines(stream), schema)
         elif documents.is_json_lines(head, schema.noun, named_so=suffix in _JSON_LINES):
-            yield from object_rows(documents.line_values(_lines(stream)), schema)
+            yield from object_rows(documents.line_values(bounded_lines(stream)), schema)
         else:
             values = documents.document_values(stream, path.stat().st_size, schema.noun)
             yield from object_rows(values, schema)
 
 
-def _lines(stream: TextIO) -> Iterator[str]:
+def bounded_lines(stream: TextIO) -> Iterator[str]:
     number = 0
     while line := stream.readline(MAX_ROW + 1):
         number += 1

@@ -55,6 +55,15 @@ def test_bad_rows(fields, cause):
     assert cause in parse(**fields).message
 
 
+@pytest.mark.parametrize("column", ITEMS.names)
+def test_a_value_nested_deeper_than_python_can_print_costs_at_most_its_row(column):
+    deep = []
+    for _ in range(2000):
+        deep = [deep]
+    result = parse(**{column: deep})
+    assert result.title == "Tea" if isinstance(result, ItemRecord) else "text" in result.message
+
+
 def test_two_spellings_of_an_accent_are_one_category():
     assert parse(category="Cafe\u0301").category == "Caf\u00e9"
 

@@ -1,10 +1,10 @@
 import json
 import random
-import zipfile
 from contextlib import suppress
 
 import pytest
 
+from catalog.formats import zips
 from catalog.formats.records import FormatError, ZoneNeeded
 from catalog.formats.takeout import archive, history, rows
 from catalog.formats.takeout.links import Skip
@@ -110,17 +110,7 @@ def test_a_file_cut_anywhere_keeps_only_whole_rows_and_says_so(name):
     [
         pytest.param(lambda: b"", "no YouTube watches", id="empty"),
         pytest.param(lambda: b"\x1f\x8b\x08", "Unpack", id="tgz"),
-        pytest.param(lambda: b"[" * 5_000_000, "nested too deeply", id="deep JSON"),
-        pytest.param(lambda: b"<div>" * 1_000_000, "no YouTube watches", id="deep HTML"),
-        pytest.param(lambda: b'["' + b"a" * 5_000_000, "damaged", id="endless row"),
         pytest.param(lambda: zipped({"a.json": sample("en.json")})[:-30], "damaged", id="cut zip"),
-        pytest.param(
-            lambda: zipped({"a.zip": zipped({"a.json": "[]"})}), "no YouTube", id="nested"
-        ),
-        pytest.param(lambda: zipped({"a.json": "[]"}, zipfile.ZIP_BZIP2), "packing", id="bzip2"),
-        pytest.param(
-            lambda: zipped({"a.json": sample("en.json") + b" " * 20_000_000}), "unpacks", id="bomb"
-        ),
         pytest.param(lambda: as_html([(*ROW[:2], "long ago")]), "long ago", id="no times"),
     ],
 )
@@ -133,7 +123,7 @@ def test_what_is_refused(content, cause):
     ("module", "limit", "cause"),
     [
         (archive, "MAX_HISTORY", "the limit is 5"),
-        (archive, "MAX_DIRECTORY", "too many files"),
+        (zips, "MAX_DIRECTORY", "too many files"),
         (archive, "MAX_SEARCHED", "too much else"),
         (history, "MAX_ROWS", "more than 5 rows"),
     ],

@@ -1,5 +1,4 @@
 from datetime import UTC, date, datetime, time
-from zipfile import ZIP_DEFLATED, ZipFile
 
 import openpyxl
 import pytest
@@ -7,6 +6,7 @@ import pytest
 from catalog.formats.events import read_events
 from catalog.formats.items import read_items
 from catalog.formats.records import FormatError, RowError
+from tests.formats import hostile
 
 
 @pytest.fixture
@@ -31,6 +31,14 @@ def test_typed_cells_below_a_title_on_a_later_sheet(workbook):
     assert error == RowError(6, "title is missing")
 
 
+def test_shared_texts_as_excel_saves_them(saved):
+    texts = b"<si><t>title</t></si><si><r><t>Green </t></r><r><t>tea</t></r></si>"
+    rows = hostile.numbered(b'<row><c t="s"><v>%d</v></c></row>', 2)
+    sheet = b"<worksheet %s><sheetData>%s</sheetData></worksheet>" % (hostile.SPREADSHEET, rows)
+    content = hostile.workbook({hostile.STRINGS: hostile.strings(texts), hostile.SHEET: sheet})
+    assert [item.title for item in read_items(saved(content))] == ["Green tea"]
+
+
 def test_excel_line_breaks(workbook):
     (item,) = read_items(workbook(items=[["title"], ["a_x000D_\nb"]]))
     assert item.title == "a\nb"
@@ -46,17 +54,6 @@ def test_a_second_sheet_of_items_is_not_dropped_in_silence(workbook):
     error, item = read_items(workbook(old=[["title"], ["a"]], new=[["title"], ["b"]]))
     assert "'new'" in error.message
     assert item.title == "a"
-
-
-@pytest.mark.parametrize(
-    ("unit", "count", "cause"), [(b" ", 20_000_000, "unpacks to"), (b"<a>", 101, "nested")]
-)
-def test_bombs_are_refused(workbook, unit, count, cause):
-    path = workbook(items=[["title"], ["a"]])
-    with ZipFile(path, "a", ZIP_DEFLATED) as archive:
-        archive.writestr("xl/padding.xml", unit * count)
-    with pytest.raises(FormatError, match=cause):
-        list(read_items(path))
 
 
 def test_too_many_sheets_are_refused(workbook):

@@ -53,6 +53,12 @@ def test_order_keeps_like_texts_apart(run):
     assert [line[0] for line in ordered] in (list("ATAT"), list("TATA"))
 
 
+@pytest.mark.parametrize(("unit", "cause"), [("a\n", "more texts"), ("ab", "Line 1 is longer")])
+def test_order_stops_reading_at_its_limits(run, unit, cause):
+    with pytest.raises(CommandError, match=cause):
+        run("order", unit * 10**6)
+
+
 def test_api_key_prints_only_a_working_key(capsys):
     call_command("api_key", "shop")
     [key] = capsys.readouterr().out.splitlines()

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import parse_qs, urljoin, urlsplit
 
-from catalog.formats.values import link, shown
+from catalog.formats.values import MAX_LINK, link, shown
 
 YOUTUBE = "https://www.youtube.com"
 YOUTUBE_FEEDS = f"{YOUTUBE}/feeds/videos.xml"
@@ -41,6 +41,8 @@ def channel_feed(channel_id: str) -> str:
 def web_link(base: str, reference: str) -> str:
     """An absolute http(s) address, or "" for anything else."""
     reference = reference.strip()
+    if len(reference) > MAX_LINK:
+        return ""
     try:
         if reference and not reference.startswith(("https://", "http://")):
             reference = urljoin(_public_part(base), reference)

@@ -15,6 +15,7 @@ from catalog.formats.records import FormatError
 from catalog.formats.times import TimeReader
 
 MAX_ENTRIES = 10_000
+MAX_READ = 100_000  # characters of one text; split into words, it takes 20 times the memory
 MAX_DESCRIPTION = 5000
 MAX_TAGS = 30
 MAX_TAG = 100
@@ -42,11 +43,12 @@ class Entry:
     is_short: bool = False
 
     def __post_init__(self) -> None:
-        lines = filter(None, (" ".join(line.split()) for line in self.description.splitlines()))
+        lines = filter(None, map(_spaced, self.description[:MAX_READ].splitlines()))
         self.description = storable("\n".join(lines)[:MAX_DESCRIPTION]).strip()
         self.title = one_line(self.title) or _opening(self.description) or self.url[:MAX_TITLE]
         self.guid = one_line(self.guid)
-        tags = (one_line(part)[:MAX_TAG].strip() for tag in self.tags for part in tag.split("|"))
+        parts = "|".join(self.tags)[:MAX_READ].split("|")
+        tags = (one_line(part)[:MAX_TAG].strip() for part in parts)
         once = {tag.casefold(): tag for tag in tags if tag.casefold() not in NO_TAGS}
         self.tags = tuple(once.values())[:MAX_TAGS]
 
@@ -64,7 +66,11 @@ def check_count(entries: int) -> None:
 
 
 def one_line(text: str) -> str:
-    return " ".join(storable(text).split())[:MAX_TITLE].strip()
+    return _spaced(storable(text[:MAX_READ]))[:MAX_TITLE].strip()
+
+
+def _spaced(text: str) -> str:
+    return " ".join(text.split())
 
 
 def _opening(text: str) -> str:

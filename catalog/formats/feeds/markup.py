@@ -3,6 +3,7 @@
 import codecs
 import html
 import re
+from collections.abc import Sized
 from html.entities import html5
 from typing import TypeAlias
 
@@ -13,6 +14,8 @@ from catalog.formats.records import FormatError
 Element: TypeAlias = etree._Element
 
 MAX_PARTS = 2_000_000  # tags and attributes, each of which costs far more memory than its bytes
+MAX_NAMESPACE = 200  # characters; it is copied into the name of every element
+TOO_MANY_PARTS = f"The document has more than {MAX_PARTS:,} parts."
 
 _MISTAKE = re.compile(
     rb"""(?P<fine> <!\[CDATA\[ .*? (?:\]\]>|\Z) | &apos; )
@@ -45,25 +48,54 @@ def parse_xml(data: bytes, *, charset: str | None = None, recover: bool = False)
 
 def check_parts(data: bytes, marks: bytes) -> None:
     if sum(map(data.count, marks)) > MAX_PARTS:
-        raise FormatError(f"The document has more than {MAX_PARTS:,} parts.")
+        raise FormatError(TOO_MANY_PARTS)
+
+
+class _Gauge:
+    """A parser's target that builds nothing. Entities and encodings can hide tags in the bytes."""
+
+    def __init__(self) -> None:
+        self.parts = 0
+
+    def start(self, tag: str, attributes: Sized) -> None:
+        self.parts += 1 + len(attributes)
+        if self.parts > MAX_PARTS:
+            raise FormatError(TOO_MANY_PARTS)
+
+    def start_ns(self, prefix: str, namespace: str) -> None:
+        if len(namespace) > MAX_NAMESPACE:
+            raise FormatError(f"An XML namespace has more than {MAX_NAMESPACE} characters.")
+
+    def close(self) -> None:
+        pass
 
 
 def _parse(data: bytes, encoding: str | None, recover: bool) -> Element:
+    _run_parser(data, encoding, recover, _Gauge())
+    root = _run_parser(data, encoding, recover)
+    if root is None:
+        raise FormatError("This is not a feed.")
+    return root
+
+
+def _run_parser(
+    data: bytes, encoding: str | None, recover: bool, target: _Gauge | None = None
+) -> Element | None:
     parser = etree.XMLParser(
         encoding=encoding,
         recover=recover,
         resolve_entities="internal",
         remove_comments=True,
         remove_pis=True,
+        target=target,
     )
     try:
-        root = etree.fromstring(data, parser)
+        return etree.fromstring(data, parser)
+    except UnicodeDecodeError:  # recovering may leave half a character
+        raise FormatError("The XML is damaged.") from None
     finally:
         if any(_is_limit(error.message) for error in parser.error_log):
             raise FormatError("The XML nests too deep, or a text or entity in it is too large.")
-    if root is None:
-        raise FormatError("This is not a feed.")
-    return root
 
 
 def _is_limit(message: str) -> bool:

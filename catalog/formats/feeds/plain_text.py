@@ -6,9 +6,9 @@ from collections.abc import Mapping
 
 from lxml import etree
 
+from catalog.formats.feeds.entries import MAX_READ
 from catalog.formats.feeds.markup import Element, storable
 
-MAX_HTML = 100_000  # characters of one text that are read
 BLOCKS = (
     *("p", "div", "br", "hr", "li", "dt", "dd", "tr", "pre", "blockquote", "figcaption"),
     *("ul", "ol", "table", "section", "article", "h1", "h2", "h3", "h4", "h5", "h6"),
@@ -24,12 +24,12 @@ def html_text(source: str) -> tuple[str, str]:
     if not source:
         return "", ""
     parser = etree.HTMLParser(target=_Words(), encoding="utf-8")
-    return etree.fromstring(storable(source[:MAX_HTML]).encode(), parser)
+    return etree.fromstring(storable(source[:MAX_READ]).encode(), parser)
 
 
 def guessed_text(source: str) -> tuple[str, str]:
     """RSS does not say whether a text is HTML, and `Vec<T>` is not."""
-    source = source[:MAX_HTML]
+    source = source[:MAX_READ]
     if _TAG.search(source):
         return html_text(source)
     return _ENTITY.sub(lambda found: html.unescape(found[0]), source), ""

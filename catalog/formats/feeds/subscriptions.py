@@ -15,6 +15,7 @@ from catalog.formats.feeds.entries import one_line
 from catalog.formats.feeds.markup import Element, parse_xml, storable
 from catalog.formats.items import MAX_CATEGORY
 from catalog.formats.records import FormatError, RowError
+from catalog.formats.zips import ZIP_START
 
 MAX_BYTES = 10 * 2**20
 MAX_ROWS = 10_000
@@ -41,7 +42,7 @@ def read_subscriptions(data: bytes) -> list[Subscription | RowError]:
     """Raises FormatError if the file is neither kind of list."""
     if len(data) > MAX_BYTES:
         raise FormatError(f"The file is larger than {MAX_BYTES // 2**20} MB.")
-    if data.startswith(b"PK\x03\x04"):
+    if data.startswith(ZIP_START):
         raise FormatError("This is a zip or a workbook. Give the OPML or CSV file itself.")
     text = data.decode(json.detect_encoding(data), errors="replace")
     found = _outlines(data) if text.lstrip().startswith("<") else _channels(text)

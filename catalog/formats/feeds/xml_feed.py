@@ -141,7 +141,7 @@ class _Parts:
     def tags(self) -> Iterator[str]:
         for element in self.all("category", "atom:category", "dc:subject"):
             yield guessed_text(element.get("label") or element.get("term") or _text(element))[0]
-        yield from self.text("media:keywords", "itunes:keywords").split(",")
+        yield self.text("media:keywords", "itunes:keywords").replace(",", "|")
 
 
 @lru_cache(maxsize=1024)

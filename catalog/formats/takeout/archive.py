@@ -5,20 +5,21 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import IO, Any
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+from typing import IO
+from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from catalog.formats.records import FormatError
 from catalog.formats.takeout.links import Skip, why_skipped
 from catalog.formats.takeout.rows import is_json, read_rows
+from catalog.formats.zips import BoundedZip
 
 MAX_HISTORY = 500_000_000  # bytes
 MAX_PACKING_RATIO = 400  # a history unpacks to some tens of times its size
-MAX_DIRECTORY = 10_000_000  # bytes of a zip's list of files: about 70,000 of them
 HEAD = 500_000  # the HTML has a long stylesheet before its first row
 MAX_SEARCHED = 400 * HEAD
 MAX_ROWS_SEARCHED = 100_000
 
+UNPACK = "Unpack it, and use the watch history inside."
 NO_HISTORY = (
     "The zip has no YouTube watch history. In Google Takeout, choose YouTube and its history. "
     "If the export came as several zips, try the others."
@@ -32,13 +33,13 @@ def open_history(file: IO[bytes]) -> Iterator[IO[bytes]]:
     size = file.seek(0, io.SEEK_END)
     file.seek(0)
     if start.startswith(b"\x1f\x8b"):
-        raise FormatError("The file is a .tgz. Unpack it, and use the watch history inside.")
+        raise FormatError(f"The file is a .tgz. {UNPACK}")
     if not start.startswith(b"PK"):
         _check_size(size)
         yield file
         return
     try:
-        with ZipFile(_ShortReads(file)) as archive:
+        with BoundedZip(file, UNPACK) as archive:
             member = _find(archive)
             _check_size(member.file_size)
             if member.file_size > max(10 * HEAD, MAX_PACKING_RATIO * member.compress_size):
@@ -57,31 +58,11 @@ def _check_size(size: int) -> None:
         raise FormatError(f"The history has {size:,} bytes; the limit is {MAX_HISTORY:,}.")
 
 
-class _ShortReads:
-    """ZipFile takes the list of files in one read, and keeps an object for each of them."""
-
-    def __init__(self, file: IO[bytes]) -> None:
-        self.file = file
-
-    def read(self, size: int = -1) -> bytes:
-        if size > MAX_DIRECTORY:
-            raise FormatError("The zip holds too many files. Export only YouTube's history.")
-        return self.file.read(size)
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self.file, name)
-
-
 def _find(archive: ZipFile) -> ZipInfo:
     ranked, searched, rows = [], 0, 0
     for member in archive.infolist():
         if not member.filename.lower().endswith((".html", ".htm", ".json")):
             continue
-        # The other methods unpack without a bound on memory.
-        if member.flag_bits & 1 or member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-            raise FormatError("The zip has a password or an unusual packing. Unpack it first.")
-        if member.header_offset < 0:
-            raise BadZipFile
         with archive.open(member) as stream:
             head = stream.read(HEAD)
         kinds = _kinds(head)

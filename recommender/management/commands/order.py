@@ -1,11 +1,15 @@
 import sys
 from argparse import ArgumentParser
+from io import TextIOWrapper
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
 from catalog import embed
+from catalog.formats.records import FormatError
+from catalog.formats.tables import bounded_lines
 from recommender.indexing import space
 from recommender.separation import MAX_TEXTS, separate
 
@@ -18,17 +22,7 @@ class Command(BaseCommand):
         parser.add_argument("file", help="one text a line, or - for standard input")
 
     def handle(self, *args: Any, file: str, **options: Any) -> None:
-        try:
-            content = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
-            # Splitting bytes leaves alone the separators that Unicode allows within a line.
-            lines = [line.decode("utf-8-sig") for line in content.splitlines()]
-        except OSError as error:
-            raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
-        except UnicodeDecodeError:
-            raise CommandError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
-        texts = [line for line in lines if line.strip()]
-        if len(texts) > MAX_TEXTS:
-            raise CommandError(f"{file} has {len(texts):,} texts, and the limit is {MAX_TEXTS:,}.")
+        texts = _read(file)
         try:
             with embed.using(space.model_in_use()):
                 order, _ = separate(embed.encode(texts))
@@ -36,3 +30,19 @@ class Command(BaseCommand):
             raise CommandError(error) from None
         for index in order:
             self.stdout.write(texts[index])
+
+
+def _read(file: str) -> list[str]:
+    try:
+        with sys.stdin.buffer if file == "-" else Path(file).open("rb") as stream:
+            lines = bounded_lines(TextIOWrapper(stream, "utf-8-sig"))
+            texts = list(islice(filter(str.strip, lines), MAX_TEXTS + 1))
+    except OSError as error:
+        raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise CommandError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
+    except FormatError as error:
+        raise CommandError(f"{file}: {error}") from None
+    if len(texts) > MAX_TEXTS:
+        raise CommandError(f"{file} has more texts than the limit of {MAX_TEXTS:,}.")
+    return [text.removesuffix("\n") for text in texts]
