@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections.abc import Iterator
 from datetime import timedelta
 
 from django.db import OperationalError
@@ -28,9 +29,9 @@ log = logging.getLogger(__name__)
 
 
 def refit_due(seconds: float) -> None:
-    """Refit users who are due, the most recently active first, so an import starves nobody."""
+    """Refit users who are due, until none is left or the time is up."""
     deadline = time.monotonic() + seconds
-    while time.monotonic() < deadline and (user_id := _claim()):
+    for user_id in _claim():
         try:
             refit(user_id)
         except OperationalError:
@@ -40,6 +41,8 @@ def refit_due(seconds: float) -> None:
             Profile.objects.filter(user=user_id).update(
                 error=repr(error), refit_due_at=Now() + RETRY_AFTER_ERROR
             )
+        if time.monotonic() > deadline:
+            return
 
 
 def refit(user_id: int) -> None:
@@ -82,13 +85,22 @@ def _is_behind() -> bool:
     ).exists()
 
 
-def _claim() -> int | None:
-    claimed = sql.rows(
-        """UPDATE recommender_profile SET refit_due_at = now() + %(claim)s
-           WHERE user_id = (
-               SELECT user_id FROM recommender_profile WHERE refit_due_at <= now()
-               ORDER BY last_event_at DESC LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED)
-           RETURNING user_id""",
-        {"claim": CLAIM},
+def _claim() -> Iterator[int]:
+    """Claim due users one at a time. Three orders take turns, since each alone starves someone."""
+    orders = (
+        "last_event_at DESC",
+        # Those whom one write made due share a time. So a click passes an import, however recent.
+        "count(*) OVER (PARTITION BY refit_due_at), last_event_at DESC",
+        "refit_due_at",
     )
-    return claimed[0][0] if claimed else None
+    due = "SELECT user_id FROM recommender_profile WHERE refit_due_at <= now()"
+    queues = [sql.rows(f"{due} ORDER BY {order} LIMIT 1000") for order in orders]
+    for user_id in dict.fromkeys(row[0] for turn in zip(*queues, strict=False) for row in turn):
+        # Other workers go through much the same list.
+        if sql.rows(
+            f"""UPDATE recommender_profile SET refit_due_at = now() + %(claim)s
+                WHERE user_id = ({due} AND user_id = %(user)s::int8 FOR NO KEY UPDATE SKIP LOCKED)
+                RETURNING 1""",
+            {"claim": CLAIM, "user": user_id},
+        ):
+            yield user_id

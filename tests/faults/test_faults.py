@@ -2,27 +2,15 @@
 
 import os
 import signal
-from contextlib import contextmanager
 from datetime import datetime
 
-import psycopg
 import pytest
 import redis
 
 from tests.faults.load import Reader
-from tests.local.processes import descendants, wait_for
-from tests.local.site import Site
+from tests.local.processes import descendants, frozen, wait_for
 
 RECOVERY_SECONDS = 120
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("f") / "h") as site:
-        site.key = site.run("api_key", "faults").strip()
-        where = "from semfeed.local.home import socket_dir; print(socket_dir())"
-        site.sockets = site.run("shell", "-v0", "-c", where).strip()
-        yield site
 
 
 @pytest.fixture
@@ -66,22 +54,10 @@ def add_item(site, title):
 
 
 def work_left(site):
-    with psycopg.connect(host=f"{site.sockets}/postgres", user="semfeed") as database:
-        return database.execute(
-            """SELECT (SELECT count(*) FROM catalog_item WHERE NOT embedded)
-               + count(*) FROM recommender_profile WHERE fitted_version < history_version"""
-        ).fetchone()[0]
-
-
-@contextmanager
-def frozen(*pids):
-    for pid in pids:
-        os.kill(pid, signal.SIGSTOP)
-    try:
-        yield
-    finally:
-        for pid in pids:
-            os.kill(pid, signal.SIGCONT)
+    return site.ask(
+        """SELECT (SELECT count(*) FROM catalog_item WHERE NOT embedded)
+           + count(*) FROM recommender_profile WHERE fitted_version < history_version"""
+    )
 
 
 def family(site, text):

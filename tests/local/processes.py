@@ -1,7 +1,10 @@
 """Watching real processes from the outside."""
 
+import os
+import signal
 import subprocess
 import time
+from contextlib import contextmanager
 
 
 def wait_for(condition, seconds=30):
@@ -32,3 +35,12 @@ def descendants(pid):
 
 def survivors(pids):
     return living().keys() & set(pids)
+
+
+@contextmanager
+def frozen(pid):
+    os.kill(pid, signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        os.kill(pid, signal.SIGCONT)
