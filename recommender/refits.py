@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 
 
 def refit_due(seconds: float) -> None:
-    """Refit users who are due, until none is left or the time is up."""
+    """Refit users who are due now, until the time is up."""
     deadline = time.monotonic() + seconds
     for user_id in _claim():
         try:
@@ -94,13 +94,18 @@ def _claim() -> Iterator[int]:
         "refit_due_at",
     )
     due = "SELECT user_id FROM recommender_profile WHERE refit_due_at <= now()"
+    # Each order reads the whole backlog, so it is asked once, for more than one call can fit.
     queues = [sql.rows(f"{due} ORDER BY {order} LIMIT 1000") for order in orders]
     for user_id in dict.fromkeys(row[0] for turn in zip(*queues, strict=False) for row in turn):
-        # Other workers go through much the same list.
+        # Other workers go through much the same list. `coalesce` rules out the index of those who
+        # are due, which the planner takes for empty just after an import, and would read whole.
         if sql.rows(
-            f"""UPDATE recommender_profile SET refit_due_at = now() + %(claim)s
-                WHERE user_id = ({due} AND user_id = %(user)s::int8 FOR NO KEY UPDATE SKIP LOCKED)
-                RETURNING 1""",
+            """UPDATE recommender_profile SET refit_due_at = now() + %(claim)s
+               WHERE user_id = (
+                   SELECT user_id FROM recommender_profile
+                   WHERE user_id = %(user)s::int8 AND coalesce(refit_due_at <= now(), false)
+                   FOR NO KEY UPDATE SKIP LOCKED)
+               RETURNING 1""",
             {"claim": CLAIM, "user": user_id},
         ):
             yield user_id
