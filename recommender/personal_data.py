@@ -6,11 +6,11 @@ from typing import Any
 import orjson
 import redis
 from django.contrib.admin.models import LogEntry
-from django.contrib.sessions.models import Session
 from django.db import models, transaction
 from django.db.models import F
 
 from accounts.models import User
+from accounts.sessions import end_sessions
 from catalog.locks import lock_histories
 from catalog.models import Category, Event, Item, Source
 from recommender import cache
@@ -48,7 +48,7 @@ def erase_user(user_id: int) -> None:
         if user is None:
             return
         if user.email:
-            _end_sessions(user_id)
+            end_sessions(user_id)
         LogEntry.objects.filter(content_type__model="user", object_id=str(user_id)).delete()
         user.delete()
     _drop_cached_pages({str(user_id), *visits})
@@ -100,15 +100,6 @@ def _other_rows(user_id: int) -> dict[str, list[Any]]:
         rows = table.base_manager.filter(**{relation.field.name: user_id}).values(*columns)
         sections[str(table.verbose_name_plural).replace(" ", "_")] = list(rows)
     return sections
-
-
-def _end_sessions(user_id: int) -> None:
-    theirs = [
-        session.pk
-        for session in Session.objects.iterator()
-        if session.get_decoded().get("_auth_user_id") == str(user_id)
-    ]
-    Session.objects.filter(pk__in=theirs).delete()
 
 
 def _drop_cached_pages(owners: set[str]) -> None:

@@ -7,6 +7,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import Now
 
+from accounts import sql
 from accounts.models import User
 from catalog.models import Event
 from recommender.models import ServedPage, Subject
@@ -22,6 +23,8 @@ def prune() -> None:
     _prune_pages()
     _prune_guests()
     SessionStore.clear_expired()
+    # Django's cache would keep these, and the addresses in their keys, until it is full.
+    sql.rows("DELETE FROM accounts_rate_limit WHERE expires < now()")
 
 
 def _prune_pages() -> None:
