@@ -166,6 +166,7 @@ ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "[semfeed] "
 ACCOUNT_MAX_EMAIL_ADDRESSES = 1  # addresses are not verified, so nobody may collect them
 ACCOUNT_SESSION_REMEMBER = True
+GUESTS_AN_HOUR = _count("SEMFEED_RATE_GUESTS", 5_000)  # from one address; 0 is no limit
 
 DEFAULT_FROM_EMAIL = env.str("SEMFEED_FROM_EMAIL", f"semfeed@{_public.hostname}")
 if env.str("EMAIL_URL", ""):

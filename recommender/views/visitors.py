@@ -17,6 +17,7 @@ from recommender.merging import merge_users
 from recommender.models import ServedPage
 from recommender.pruning import ANONYMOUS_PAGES_KEPT
 from recommender.store import served
+from recommender.views.guest_limit import count_new_guest
 
 GUEST, LAST_SEEN = "guest", "last_seen"  # in the session
 VISITS = "visits"  # a cookie: the latest visits that this browser began with no user
@@ -46,7 +47,9 @@ def ensure_reader(request: HttpRequest) -> int:
         just_made = User.objects.filter(
             pk__in=owners, email=None, external_id=None, date_joined__gt=Now() - DOUBLE_CLICK
         )
-        guest = just_made.first() or User.objects.create()
+        if not (guest := just_made.first()):
+            count_new_guest(request)
+            guest = User.objects.create()
         _adopt_visits(request, guest.pk)
     request.session[GUEST] = guest.pk
     return guest.pk
