@@ -1,5 +1,6 @@
 """What the export commands share."""
 
+import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,6 +18,7 @@ class ExportCommand(BaseCommand):
 
     def handle(self, *args: Any, file: Path | None, **options: Any) -> None:
         if file is None or str(file) == "-":
+            sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
             for piece in self.pieces():
                 self.stdout.write(piece, ending="")
             return

@@ -14,6 +14,7 @@ from tqdm import tqdm
 from accounts import sql
 from catalog import embed
 from catalog.formats.records import FormatError
+from catalog.formats.times import DATE_ORDERS
 from catalog.outcome import Outcome
 from recommender import indexing
 from recommender.indexing import categorising
@@ -29,7 +30,7 @@ class ImportCommand(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)
         parser.add_argument(
-            "--date-order", choices=["dmy", "mdy"], help="how to read a date such as 01/02/2024"
+            "--date-order", choices=DATE_ORDERS, help="how to read a date such as 01/02/2024"
         )
         parser.add_argument(
             "--timezone", type=time_zone, default=UTC, help="of times that name none (default UTC)"

@@ -1,3 +1,5 @@
+import io
+
 import pytest
 from django.core.management import CommandError, call_command
 
@@ -44,6 +46,14 @@ def test_a_missing_file_is_named(command):
 def test_a_file_of_bad_rows_fails(run):
     with pytest.raises(CommandError, match="no row"):
         run("import_events", "user,item,timestamp\nu,a,never\n")
+
+
+def test_an_export_to_standard_output_is_utf_8_in_any_locale(run, monkeypatch):
+    run("import_items", "title\nCafé\n")
+    output = io.TextIOWrapper(io.BytesIO(), "latin-1", write_through=True)
+    monkeypatch.setattr("sys.stdout", output)
+    call_command("export_items")
+    assert "Café".encode() in output.buffer.getvalue()
 
 
 def test_order_keeps_like_texts_apart(run):
