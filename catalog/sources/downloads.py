@@ -10,8 +10,10 @@ from threading import Semaphore
 
 from catalog.fetch import MAX_BYTES, MAX_SECONDS, FetchError, Response, TooLarge, fetch
 from catalog.formats.feeds.addresses import YOUTUBE, feed_address
-from catalog.formats.feeds.documents import FEED_TYPES, NotAFeed, advertised_feeds, read_feed
-from catalog.formats.feeds.entries import Feed, feed_time
+from catalog.formats.feeds.dates import feed_time
+from catalog.formats.feeds.documents import NotAFeed, read_feed
+from catalog.formats.feeds.entries import Feed
+from catalog.formats.feeds.pages import FEED_TYPES, advertised_feeds
 from catalog.formats.records import FormatError
 from catalog.models import Source
 

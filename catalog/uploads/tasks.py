@@ -3,7 +3,8 @@
 from celery import shared_task
 
 from accounts import sql
-from catalog.uploads import jobs, storage, youtube
+from catalog.uploads import jobs, storage
+from catalog.youtube import lookups
 
 SECONDS_BETWEEN_RUNS = {"import_uploads": 1, "look_up_videos": 10, "prune_uploads": 600}
 
@@ -17,7 +18,7 @@ def import_uploads() -> None:
 def look_up_videos() -> None:
     with sql.exclusive("youtube", wait=False) as held:
         if held:
-            youtube.look_up_due()
+            lookups.look_up_due()
 
 
 @shared_task

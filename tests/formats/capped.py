@@ -6,7 +6,8 @@ import sys
 from pathlib import Path
 
 import catalog.formats.workbook  # noqa: F401 (once, and not in each fork)
-from catalog.formats.feeds.documents import advertised_feeds, read_feed
+from catalog.formats.feeds.documents import read_feed
+from catalog.formats.feeds.pages import advertised_feeds
 from catalog.formats.feeds.subscriptions import read_subscriptions
 from catalog.formats.items import read_items
 from catalog.formats.records import FormatError, RowError

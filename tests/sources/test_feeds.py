@@ -3,8 +3,10 @@ from datetime import UTC, datetime
 import pytest
 
 from catalog.formats.feeds.addresses import channel_feed, feed_address
-from catalog.formats.feeds.documents import advertised_feeds, read_feed
-from catalog.formats.feeds.entries import MAX_ENTRIES, feed_time
+from catalog.formats.feeds.dates import feed_time
+from catalog.formats.feeds.documents import read_feed
+from catalog.formats.feeds.entries import MAX_ENTRIES
+from catalog.formats.feeds.pages import advertised_feeds
 from catalog.formats.records import FormatError
 from tests.sources.documents import ATOM, CHANNEL, JSON_FEED, RDF, YOUTUBE, item, rss
 

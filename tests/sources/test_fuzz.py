@@ -6,7 +6,8 @@ import orjson
 from hypothesis import given
 from hypothesis import strategies as st
 
-from catalog.formats.feeds.documents import advertised_feeds, read_feed
+from catalog.formats.feeds.documents import read_feed
+from catalog.formats.feeds.pages import advertised_feeds
 from catalog.formats.feeds.subscriptions import Subscription, read_subscriptions, write_opml
 from catalog.formats.items import MAX_DESCRIPTION, MAX_TITLE
 from catalog.formats.records import FormatError

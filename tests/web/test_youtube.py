@@ -13,7 +13,7 @@ from catalog.ingest import edit_items, upsert_items
 from catalog.models import Category, Item, Source
 from catalog.models.uploads import VideoLookup
 from catalog.outcome import Outcome
-from catalog.uploads.youtube import look_up_due
+from catalog.youtube.lookups import look_up_due
 from recommender import indexing
 from tests.sources.server import running
 

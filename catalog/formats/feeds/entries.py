@@ -2,17 +2,14 @@
 
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
+from datetime import datetime
 from mimetypes import guess_type
 from urllib.parse import urlsplit
 
 from catalog.formats.feeds.markup import storable
 from catalog.formats.items import MAX_TITLE
 from catalog.formats.records import FormatError
-from catalog.formats.times import TimeReader
 
 MAX_ENTRIES = 10_000
 MAX_READ = 100_000  # characters of one text; split into words, it takes 20 times the memory
@@ -23,7 +20,6 @@ MADE_UP_TITLE = 100  # characters of an untitled post that stand for it
 NO_TAGS = {"", "uncategorized", "uncategorised"}
 
 _MEDIA_TYPE = re.compile(r"(?:audio|video)/[\w.+-]{1,80}")
-_OFFSET_COLON = re.compile(r"(?<= [+-]\d\d):(?=\d\d$)")
 
 
 @dataclass(slots=True)
@@ -87,26 +83,3 @@ def playable(enclosures: Iterable[tuple[str, str]]) -> tuple[str, str]:
         if address and _MEDIA_TYPE.fullmatch(kind):
             return address, kind
     return "", ""
-
-
-def feed_time(spelling: str) -> datetime | None:
-    """None for a date that is missing, unreadable or a stand-in such as 1970-01-01."""
-    spelling = _OFFSET_COLON.sub("", spelling.strip()[:100])
-    for read in (datetime.fromisoformat, _mail_date, _other_spelling, parsedate_to_datetime):
-        with suppress(ValueError, OverflowError):
-            time = read(spelling)
-            time = time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC)
-            return time if time.year > 1970 else None
-    return None
-
-
-def _mail_date(spelling: str) -> datetime:
-    """The form that RSS asks for. Without a zone, it may have ignored a "CET" or a "PM"."""
-    time = parsedate_to_datetime(spelling)
-    if time.tzinfo is None:
-        raise ValueError(spelling)
-    return time
-
-
-def _other_spelling(spelling: str) -> datetime:
-    return TimeReader("date", list, None, UTC, api=True).read(spelling)

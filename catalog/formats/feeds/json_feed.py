@@ -5,7 +5,8 @@ from typing import Any
 import orjson
 
 from catalog.formats.feeds.addresses import web_link
-from catalog.formats.feeds.entries import Entry, Feed, check_count, feed_time, one_line, playable
+from catalog.formats.feeds.dates import feed_time
+from catalog.formats.feeds.entries import Entry, Feed, check_count, one_line, playable
 from catalog.formats.feeds.markup import check_parts
 from catalog.formats.feeds.plain_text import html_text
 from catalog.formats.records import FormatError

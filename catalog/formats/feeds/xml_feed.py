@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from catalog.formats.feeds.addresses import YOUTUBE, web_link
-from catalog.formats.feeds.entries import Entry, Feed, check_count, feed_time, one_line, playable
+from catalog.formats.feeds.dates import feed_time
+from catalog.formats.feeds.entries import Entry, Feed, check_count, one_line, playable
 from catalog.formats.feeds.markup import Element
 from catalog.formats.feeds.plain_text import guessed_text, html_text, inline_text
 

@@ -18,7 +18,7 @@ from catalog.locks import lock_items
 from catalog.models import Item
 from catalog.models.uploads import VideoLookup
 from catalog.outcome import Outcome
-from catalog.uploads.youtube_api import CATEGORIES, IDS_A_CALL, Client, Labels, Unavailable
+from catalog.youtube.api import CATEGORIES, IDS_A_CALL, Client, Labels, Unavailable
 
 # YouTube's terms let its data be kept for 30 days. What cannot be renewed by then is dropped.
 RENEW_AFTER = timedelta(days=25)

@@ -1,0 +1,1 @@
+"""Categories and tags from the YouTube Data API, for sites that have a key."""
