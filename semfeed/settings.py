@@ -2,10 +2,14 @@
 
 import os
 import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import environ
+import redis
 from django.core.exceptions import ImproperlyConfigured
 
 from catalog import embed
@@ -28,6 +32,16 @@ def _count(name: str, default: int) -> int:
     return int(text)
 
 
+@contextmanager
+def _address(name: str, example: str) -> Iterator[None]:
+    """A parser's own error or warning may quote the value, and so a password."""
+    try:
+        with warnings.catch_warnings(action="error", category=UserWarning):
+            yield
+    except (ValueError, UserWarning, ImproperlyConfigured):
+        raise ImproperlyConfigured(f"{name} should look like {example}.") from None
+
+
 # A wheel carries the templates and static files inside this package.
 ROOT = home.CHECKOUT or Path(__file__).resolve().parent
 os.environ.setdefault("NUMBA_CACHE_DIR", str(home.kernel_dir()))
@@ -44,7 +58,8 @@ METRICS_TOKEN = env.str("SEMFEED_METRICS_TOKEN", "")
 EXACT_SEARCH = _flag("SEMFEED_EXACT_SEARCH", False)
 
 PUBLIC_URL = env.str("SEMFEED_URL", "").rstrip("/")
-_public = urlsplit(PUBLIC_URL or "http://localhost")
+with _address("SEMFEED_URL", "https://feed.example.org"):
+    _public = urlsplit(PUBLIC_URL or "http://localhost")
 if _public.scheme not in ("http", "https") or not _public.hostname or _public.path:
     raise ImproperlyConfigured(
         f"SEMFEED_URL is {PUBLIC_URL!r}, but should look like https://feed.example.org."
@@ -117,7 +132,10 @@ WHITENOISE_USE_FINDERS = True  # serves from the packages, with no collectstatic
 TIME_ZONE = "UTC"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-_database = env.db_url_config(home.database_url())
+with _address("DATABASE_URL", "postgresql://USER:PASSWORD@HOST/NAME"):
+    _database = env.db_url_config(home.database_url())
+    if "postg" not in _database.get("ENGINE", ""):
+        raise ValueError
 DATABASES = {
     "default": {
         **_database,
@@ -136,6 +154,8 @@ CACHES = {
 }
 
 REDIS_URL = home.redis_url()
+with _address("REDIS_URL", "redis://HOST:6379/0"):
+    redis.connection.parse_url(REDIS_URL)
 CELERY_BROKER_URL = CELERY_RESULT_BACKEND = REDIS_URL.replace("unix://", "redis+socket://", 1)
 CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 5, "socket_connect_timeout": 2}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
@@ -170,7 +190,8 @@ GUESTS_AN_HOUR = _count("SEMFEED_RATE_GUESTS", 5_000)  # from one address; 0 is 
 
 DEFAULT_FROM_EMAIL = env.str("SEMFEED_FROM_EMAIL", f"semfeed@{_public.hostname}")
 if env.str("EMAIL_URL", ""):
-    globals().update(env.email_url("EMAIL_URL"))
+    with _address("EMAIL_URL", "smtp+tls://USER:PASSWORD@HOST:587"):
+        globals().update(env.email_url("EMAIL_URL"))
 else:
     EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
     EMAIL_FILE_PATH = home.private_dir("mail")

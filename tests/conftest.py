@@ -9,14 +9,15 @@ import django
 import pytest
 from django.conf import settings
 
+from semfeed.local import scratch
+from semfeed.local.servers import running
+
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 # Done on import, because pytest may load the conftests below before it calls any hook.
-for name in list(os.environ):
-    if name.startswith("SEMFEED_") or name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL"):
-        del os.environ[name]
 HOME = tempfile.mkdtemp(prefix="semfeed-test-")
-os.environ.update(SEMFEED_HOME=HOME, DJANGO_SETTINGS_MODULE="semfeed.settings")
+scratch.move_into(HOME)
+os.environ["DJANGO_SETTINGS_MODULE"] = "semfeed.settings"
 assert not settings.configured, "Unset DJANGO_SETTINGS_MODULE, or the tests would use your site."
 django.setup()
 del os.environ["DJANGO_SETTINGS_MODULE"]  # pytest's other processes must make their own home first
@@ -37,8 +38,6 @@ def pytest_unconfigure():
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings():
     """pytest-django asks for this before it creates the test database."""
-    from semfeed.local.servers import running
-
     with running():
         yield
 

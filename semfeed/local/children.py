@@ -25,12 +25,15 @@ STEADY_SECONDS = 10.0
 
 
 def python_env() -> dict[str, str]:
-    """This process's environment, in which a child Python finds this same copy of semfeed."""
-    env = dict(os.environ)
-    if CHECKOUT:
-        paths = [str(CHECKOUT), *env.get("PYTHONPATH", "").split(os.pathsep)]
-        env["PYTHONPATH"] = os.pathsep.join(dict.fromkeys(filter(None, paths)))
-    return env
+    return os.environ | checkout_path()
+
+
+def checkout_path() -> dict[str, str]:
+    """What a child Python needs in its environment to find this same copy of semfeed."""
+    if not CHECKOUT:
+        return {}
+    paths = [str(CHECKOUT), *os.environ.get("PYTHONPATH", "").split(os.pathsep)]
+    return {"PYTHONPATH": os.pathsep.join(dict.fromkeys(filter(None, paths)))}
 
 
 class Child:

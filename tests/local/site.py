@@ -8,35 +8,23 @@ with Site(tmp_path / "home", SEMFEED_DEMO="0") as site:
 import json
 import os
 import signal
-import socket
 import subprocess
 import tempfile
 from contextlib import closing
 from http.client import HTTPConnection
 from pathlib import Path
 
-from semfeed.local.children import PYTHON, python_env
+from semfeed.local.children import PYTHON, checkout_path
+from semfeed.local.scratch import environment, free_port
 from tests.local.processes import descendants, wait_for
 
 START_SECONDS = 600  # a first start may download the encoder and compile
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
-
-
-def site_env(home, **variables):
-    """An environment that carries no setting of the caller's own site."""
-    ours = ("SEMFEED_", "DATABASE_URL", "REDIS_URL", "EMAIL_URL", "DJANGO_")
-    env = {name: value for name, value in python_env().items() if not name.startswith(ours)}
-    return env | {"SEMFEED_HOME": str(home)} | variables
-
-
 class Site:
     def __init__(self, home, **variables):
         self.home = Path(home)
-        self.env = site_env(home, **variables)
+        self.env = environment(home) | checkout_path() | variables
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.process = self._transcript = None

@@ -10,9 +10,9 @@ import redis
 
 from semfeed.local import StartupError, home, postgres, programs
 from semfeed.local.children import PYTHON, python_env
+from semfeed.local.scratch import free_port
 from semfeed.local.servers import running
 from tests.local.processes import descendants, survivors, wait_for
-from tests.local.site import free_port
 
 HOLD = "from semfeed.local.servers import running\nwith running(): input('up\\n')"
 

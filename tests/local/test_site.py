@@ -2,8 +2,9 @@ import signal
 
 import pytest
 
+from semfeed.local.scratch import free_port
 from tests.local.processes import descendants, survivors, wait_for
-from tests.local.site import Site, free_port
+from tests.local.site import Site
 
 CHILDREN = [
     "granian",
