@@ -1,6 +1,5 @@
 """A whole site on the sample catalog: how soon it starts again, and what it holds when idle."""
 
-import os
 import subprocess
 import tempfile
 import time
@@ -8,9 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from benchmarks.memory import largest_web_process, whole_tree
-from benchmarks.site.server import free_port
 from benchmarks.timing import Figure
-from semfeed.local.children import PYTHON
+from semfeed.local.children import PYTHON, checkout_path
+from semfeed.local.scratch import environment, free_port
 
 SETTLING_SECONDS = 30  # for every worker to load
 
@@ -29,7 +28,7 @@ def compare() -> Iterator[Figure]:
 
 @contextmanager
 def _site(home: str) -> Iterator[int]:
-    env = os.environ | {"SEMFEED_HOME": home, "DJANGO_SETTINGS_MODULE": "semfeed.settings"}
+    env = environment(home) | checkout_path()
     command = [*PYTHON, "-m", "semfeed", "--port", str(free_port())]
     with subprocess.Popen(
         command, env=env, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL

@@ -2,19 +2,19 @@
 
 import argparse
 import os
-import signal
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 
-from semfeed.local import StartupError, services
+from semfeed.local import StartupError, scratch, services
 from semfeed.local.children import PYTHON
+from semfeed.local.exits import plain_exits, stop_command, stop_site
 from semfeed.local.home import CHECKOUT
 from semfeed.local.supervisor import serve
 
 PROGRAM = "./run" if CHECKOUT else "semfeed"
 IN_PARALLEL = ("--numprocesses=3", "--dist=loadgroup")  # many tests mostly wait
-STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 COMMANDS = f"""\
 commands, which work whether or not the site is up:
@@ -35,7 +35,7 @@ commands, which work whether or not the site is up:
   service NAME         run one process alone, on your own PostgreSQL and Redis
   help [COMMAND]       list every command, Django's included, or explain one
 
-environment:
+environment (docs/settings.md has the rest):
   SEMFEED_HOME         the folder for all of the site's state, its logs included
   SEMFEED_DEMO=0       start with an empty catalog
   SEMFEED_WEB_WORKERS  the number of web processes (default: 2)
@@ -51,22 +51,35 @@ def main() -> None:
     args = sys.argv[1:]
     if not args or args[0].startswith("-"):
         options = _parser().parse_args(args)
-        with _plain_exits(_stop_site):
+        with plain_exits(stop_site):
             serve(options.host, options.port)
     elif args[0] == "test":
         _test(args[1:])
     elif args[0] == "service":
-        with _plain_exits(_stop_command):
+        with plain_exits(stop_command):
             _service(args[1:])
     else:
         manage([PROGRAM, *args], migrate=True)
 
 
 def manage(argv: list[str], *, migrate: bool = False) -> None:
-    with _plain_exits(_stop_command):
+    is_benchmark = argv[1:2] == ["benchmark"]
+    with plain_exits(stop_command), _benchmark_site() if is_benchmark else nullcontext():
         from semfeed.local.commands import execute
 
-        execute(argv, migrate=migrate)
+        execute(argv, migrate=migrate or is_benchmark)
+
+
+@contextmanager
+def _benchmark_site() -> Iterator[None]:
+    """Entered before Django reads its settings, which would already open the user's home."""
+    if not CHECKOUT:
+        sys.exit("The benchmarks are not installed. Run ./run benchmark in a clone of semfeed.")
+    with tempfile.TemporaryDirectory(prefix="semfeed-benchmark-") as home:
+        scratch.move_into(home)
+        os.environ.update(DJANGO_SETTINGS_MODULE=scratch.BENCHMARK_SETTINGS)
+        os.environ.update(OPENBLAS_NUM_THREADS="1")  # as in a site's own processes
+        yield
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -100,9 +113,12 @@ def _service(args: list[str]) -> None:
     if missing := [name for name in shared if not os.environ.get(name)]:
         raise StartupError(f"Set {' and '.join(missing)}, the same for all of a site's services.")
     if options.name == "web":
+        services.compile_kernels()
         services.become(services.web(options.host, options.port))
-    is_worker = options.name in services.WORKERS
-    services.become(services.worker(options.name) if is_worker else services.scheduler())
+    elif options.name == "scheduler":
+        services.become(services.scheduler())
+    else:
+        services.become(services.worker(options.name))
 
 
 def _test(args: list[str]) -> None:
@@ -112,30 +128,3 @@ def _test(args: list[str]) -> None:
     os.environ.pop("DJANGO_SETTINGS_MODULE", None)
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # its idle threads would spin beside the other tests
     os.execv(sys.executable, [*PYTHON, "-m", "pytest", *(args or IN_PARALLEL)])
-
-
-def _stop_site(_number: int, _frame: object) -> None:
-    for number in STOP_SIGNALS:  # a repeat would cut the stopping short
-        signal.signal(number, signal.SIG_IGN)
-    sys.exit(0)
-
-
-def _stop_command(number: int, _frame: object) -> None:
-    if number == signal.SIGINT:
-        raise KeyboardInterrupt  # which a shell or a prompt may want to catch
-    sys.exit(128 + number)
-
-
-@contextmanager
-def _plain_exits(on_signal: Callable[[int, object], None]) -> Iterator[None]:
-    """Turn stop signals into an orderly exit, and start-up failures into a message."""
-    for number in STOP_SIGNALS:
-        under_nohup = number == signal.SIGHUP and signal.getsignal(number) == signal.SIG_IGN
-        if not under_nohup:
-            signal.signal(number, on_signal)
-    try:
-        yield
-    except KeyboardInterrupt:
-        sys.exit(128 + signal.SIGINT)
-    except StartupError as error:
-        sys.exit(str(error))

@@ -1,6 +1,5 @@
 """The production web server, and a client that keeps its connection."""
 
-import socket
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -11,6 +10,7 @@ import orjson
 
 from accounts.keys import create_server_key
 from semfeed.local import children, services
+from semfeed.local.scratch import free_port
 
 START_SECONDS = 300
 
@@ -31,13 +31,9 @@ class Client:
         return orjson.loads(content)
 
 
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
-
-
 @contextmanager
 def serving() -> Iterator[Client]:
+    services.compile_kernels()
     port = free_port()
     server = services.web("127.0.0.1", port)
     pid = server.start().pid

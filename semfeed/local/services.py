@@ -1,6 +1,7 @@
 """The processes that make up a site: web server, workers and scheduler."""
 
 import os
+import subprocess
 from typing import NoReturn
 
 from semfeed.local import StartupError
@@ -23,8 +24,7 @@ WORKERS = {
 
 
 def site_env() -> dict[str, str]:
-    defaults = {"DJANGO_SETTINGS_MODULE": "semfeed.settings", "PYTHONUNBUFFERED": "1"}
-    return defaults | python_env() | {"SEMFEED_HOME": str(home())}
+    return {"PYTHONUNBUFFERED": "1"} | python_env() | {"SEMFEED_HOME": str(home())}
 
 
 def web(address: str, port: int) -> Child:
@@ -38,8 +38,15 @@ def web(address: str, port: int) -> Child:
     return _service("web", [*granian.split(), "semfeed.wsgi:application"], ONE_THREAD | ONE_HEAP)
 
 
+def compile_kernels() -> None:
+    """In a process apart, since a web process that compiled them would keep the memory it took."""
+    loading = _service("kernels", ["semfeed.wsgi"], ONE_THREAD)
+    if subprocess.call(loading.command, **loading.options):
+        raise StartupError("The web server was not started, for the reason above.")
+
+
 def background() -> list[Child]:
-    return [worker("models"), worker("encoder"), worker("io"), scheduler()]
+    return [*map(worker, WORKERS), scheduler()]
 
 
 def worker(queue: str) -> Child:

@@ -1,7 +1,9 @@
 """The commands of docker-compose.yml, two of each, on shared servers and with no shared disk."""
 
 import re
+import shlex
 import subprocess
+import sys
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -27,20 +29,24 @@ def command_of(service):
     ]
 
 
+def stop_together(processes):
+    for process in processes:
+        process.terminate()
+    for process in processes:
+        process.wait(60)
+
+
 @pytest.fixture(scope="module")
 def machines(tmp_path_factory):
     folder = tmp_path_factory.mktemp("services")
     with ExitStack() as stack:
-
-        def keep(process):
-            stack.callback(process.wait, 60)
-            stack.callback(process.terminate)
-            return process
-
         holder = Site(folder / "servers").spawn(
             "shell", "-v0", "-c", HOLD_SERVERS, stdout=subprocess.PIPE, text=True
         )
-        database, redis = keep(holder).stdout.readline().split()
+        running = []
+        stack.callback(stop_together, [holder])
+        stack.callback(stop_together, running)
+        database, redis = holder.stdout.readline().split()
         shared = {
             "DATABASE_URL": database,
             "REDIS_URL": redis,
@@ -52,9 +58,9 @@ def machines(tmp_path_factory):
         pair = [Site(folder / f"web-{number}", **shared) for number in range(2)]
         assert "/setup/" in pair[0].run(*command_of("prepare"))
         for number, web in enumerate(pair):
-            keep(web.spawn(*command_of("web"), "--port", web.port))
+            running.append(web.spawn(*command_of("web"), "--port", web.port))
             for name in ("worker", "encoder", "io", "scheduler"):
-                keep(Site(folder / f"{name}-{number}", **shared).spawn(*command_of(name)))
+                running.append(Site(folder / f"{name}-{number}", **shared).spawn(*command_of(name)))
         key = pair[1].run("api_key", "shared").strip()
         for web in pair:
             web.key = key
@@ -108,6 +114,15 @@ def test_metrics_need_their_token_and_cover_both_web_servers(machines):
         web.request("/api/events?user=b", key="wrong")
     refused = re.escape('request_seconds_count{route="/api/events",status="401"}')
     wait_for(lambda: gauge(machines[0], refused) == 2)
+
+
+@pytest.mark.parametrize("service", ["web", "worker", "encoder", "io"])
+def test_a_health_check_passes_on_a_healthy_service(machines, catalog, service):
+    web = machines[0]
+    form, *words = COMPOSE["services"][service]["healthcheck"]["test"]
+    line = (words[0] if form == "CMD-SHELL" else shlex.join(words)).replace("$$", "$")
+    env = web.env | {"PATH": f"{Path(sys.executable).parent}:{web.env['PATH']}"}
+    subprocess.run(line.replace(":8000", f":{web.port}"), shell=True, env=env, check=True)
 
 
 def test_a_service_needs_shared_settings(tmp_path):

@@ -6,7 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from semfeed.local.home import CHECKOUT
-from tests.local.site import Site, free_port
+from semfeed.local.scratch import free_port
+from tests.local.site import Site
 
 
 def test_commands_race_to_migrate_a_new_home(tmp_path):
@@ -30,6 +31,12 @@ def test_a_mistyped_command_starts_no_server(tmp_path):
     assert result.returncode == 1
     assert "Did you mean api_key?" in result.stderr
     assert not (tmp_path / "servers/postgres").exists()
+
+
+def test_the_benchmark_leaves_the_users_site_alone(tmp_path):
+    site = Site(tmp_path / "home", DATABASE_URL="not even read", TMPDIR=str(tmp_path))
+    assert "No part is called nothing" in site.attempt("benchmark", "nothing").stderr
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_taken_port_is_refused_before_any_server_starts(tmp_path):

@@ -1,7 +1,3 @@
-import os
-import subprocess
-import sys
-import tempfile
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -9,7 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
-SCRATCH_SETTINGS = "benchmarks.site.settings"
+from semfeed.local.scratch import BENCHMARK_SETTINGS
 
 
 class Command(BaseCommand):
@@ -30,10 +26,8 @@ class Command(BaseCommand):
         parser.add_argument("--seconds", type=int, default=300, help="of load (default: 300)")
 
     def handle(self, *args: Any, parts: list[str], **options: Any) -> None:
-        if not (settings.ROOT / "benchmarks").is_dir():
-            raise CommandError("The benchmarks are not installed. Run them in a clone of semfeed.")
-        if settings.SETTINGS_MODULE != SCRATCH_SETTINGS:
-            sys.exit(_again_in_a_scratch_site())
+        if settings.SETTINGS_MODULE != BENCHMARK_SETTINGS:
+            raise CommandError("This would fill your own site. Use ./run benchmark.")
         from benchmarks import suite
 
         if unknown := set(parts) - set(suite.PARTS):
@@ -41,16 +35,3 @@ class Command(BaseCommand):
         if options["catalog"] and not options["catalog"].is_file():
             raise CommandError(f"There is no file {options['catalog']}.")
         suite.run(parts or suite.PARTS, options["catalog"], options["items"], options["seconds"])
-
-
-def _again_in_a_scratch_site() -> int:
-    ours = ("SEMFEED_", "DATABASE_URL", "REDIS_URL")
-    env = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
-    with tempfile.TemporaryDirectory(prefix="semfeed-benchmark-") as home:
-        env |= {
-            "SEMFEED_HOME": home,
-            "DJANGO_SETTINGS_MODULE": SCRATCH_SETTINGS,
-            "PYTHONPATH": str(settings.ROOT),
-            "OPENBLAS_NUM_THREADS": "1",  # as in a site's own processes
-        }
-        return subprocess.call([sys.executable, "-P", "-m", "semfeed", *sys.argv[1:]], env=env)
