@@ -23,6 +23,7 @@ SPARE_TEXTS = 500_000
 MAX_KEPT = 500_000  # elements and ranges, in the whole workbook
 MAX_RECORD = 2_000_000  # bytes of a row, a shared text or any other single tag
 MAX_ATTRIBUTES = 100
+USUAL_ATTRIBUTES = 13  # all that the format gives a row
 MAX_NAMESPACE = 200  # it is copied into the name of every element
 MAX_DEPTH = 100
 PIECE = 65_536
@@ -100,8 +101,9 @@ class _Gauge:
                 raise FormatError(REFUSALS[self.record])
         else:
             self.kept += 1 + len(attributes.get("sqref", "").split())
-            if self.kept > MAX_KEPT:
-                raise FormatError(f"The workbook has too many styles, links or rules. {ADVICE}")
+        self.kept += max(0, len(attributes) - USUAL_ATTRIBUTES)  # even a row's are kept
+        if self.kept > MAX_KEPT:
+            raise FormatError(f"The workbook has too many styles, links or rules. {ADVICE}")
 
     def _note_attributes(self, attributes: dict[str, str]) -> None:
         if len(attributes) > MAX_ATTRIBUTES:

@@ -145,6 +145,10 @@ TABLES = {
         "texts that no cell",
     ),
     "XLSX styles": (lambda: styles(b"<cellXfs>%s</cellXfs>" % (b"<xf/>" * 2 * MB)), "styles"),
+    "XLSX row settings": (
+        lambda: sheet(b"<row %s/>" % numbered(b'a%d="xy" ', 90) * 10**5),
+        "styles",
+    ),
     "XLSX ranges": (
         lambda: sheet(b"", b'<conditionalFormatting sqref="%s"/>' % numbered(b"A1%d ", 10**5) * 30),
         "styles",
@@ -156,6 +160,7 @@ FEEDS = {
     "deep Atom": (lambda: b"<feed><entry>" + b"<div>" * MB + b"</feed>", "nests too deep"),
     "many tags": (lambda: rss(b"<a/>" * 10 * MB), "parts"),
     "many attributes": (lambda: rss(b"<a %s/>" % (b'a="" ' * 5 * MB)), "parts"),
+    "one crowded tag": (lambda: rss(b"<a %s/>" % numbered(b'a%d="" ', 900_000)), "attributes"),
     "many mistakes": (lambda: rss(b"&" * 9 * MB), "parts"),
     "many entries": (lambda: rss(b"</item><item>" * 100_000), "limit is 10,000"),
     "endless text": (lambda: rss(b"<title>%s</title>" % (b"x" * 40 * MB)), "too large"),
@@ -178,13 +183,20 @@ LONG_TEXTS = {
         ("link", b'{"title": "a", "url": "%s"}', b"ab/"),
     ]
 } | {
+    "links under a long base": (
+        lambda: rss(
+            b'<item xml:base="https://a.example/%s/"><title>a</title>%s</item>'
+            % (b"a" * 3900, b'<enclosure url="a"/>' * 150_000)
+        ),
+        "1 read",
+    ),
     "keywords": (
         lambda: rss(
             b'<title>a</title><keywords xmlns="http://search.yahoo.com/mrss/">%s</keywords>'
             % (b"ab," * 3 * MB)
         ),
         "1 read",
-    )
+    ),
 }
 
 PAGES = {

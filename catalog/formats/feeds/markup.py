@@ -15,6 +15,7 @@ Element: TypeAlias = etree._Element
 
 MAX_PARTS = 2_000_000  # tags and attributes, each of which costs far more memory than its bytes
 MAX_NAMESPACE = 200  # characters; it is copied into the name of every element
+MAX_ATTRIBUTES = 10_000  # of one tag
 TOO_MANY_PARTS = f"The document has more than {MAX_PARTS:,} parts."
 
 _MISTAKE = re.compile(
@@ -58,6 +59,8 @@ class _Gauge:
         self.parts = 0
 
     def start(self, tag: str, attributes: Sized) -> None:
+        if len(attributes) > MAX_ATTRIBUTES:
+            raise FormatError(f"An XML tag has more than {MAX_ATTRIBUTES:,} attributes.")
         self.parts += 1 + len(attributes)
         if self.parts > MAX_PARTS:
             raise FormatError(TOO_MANY_PARTS)

@@ -37,6 +37,7 @@ DATES = (
 )
 RDF_ABOUT = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}about"
 XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
+MAX_ALIKE = 1000  # elements of one name that are read, since a short link may resolve to a long one
 VIDEO_ID = re.compile(r"[\w-]{1,64}", re.ASCII)
 
 
@@ -102,7 +103,7 @@ class _Parts:
                 self._collect(child)
 
     def all(self, *names: str) -> list[Element]:
-        return [child for name in names for child in self.children.get(name, ())]
+        return [child for name in names for child in self.children.get(name, [])[:MAX_ALIKE]]
 
     def text(self, *names: str) -> str:
         return next(filter(None, map(_text, self.all(*names))), "")
