@@ -39,12 +39,11 @@ def evaluate(
     queries: int = QUERIES,
     seed: int = 0,
     rivals: Sequence[Rivals] = (),
-    split: float | None = None,
 ) -> Report:
-    """Learn before `split`, by default the start of the last 20% of events, and test after it."""
+    """Learn on the first 80% of the events, and test on the rest."""
     if not len(dataset.log):
         raise TooLittleData("The log has no events for items of the catalog.")
-    split = dataset.test_start() if split is None else split
+    split = dataset.test_start()
     replay = Replay(dataset)
     events = replay.draw(replay.queries(split), queries, seed)
     if not len(events):
@@ -61,7 +60,6 @@ def evaluate(
         split,
         events,
         *measure_pages(replay, events, contenders, progress),
-        len(starts),
         *measure_preferences(replay, starts, models, progress),
     )
 
@@ -104,8 +102,8 @@ def measure_pages(
 
 def measure_preferences(
     replay: Replay, starts: Ints, models: Mapping[str, Readers], progress: Progress
-) -> tuple[Measures, dict[str, Floats]]:
-    """How well each model foretold a session's novel share at its start, and its calibration."""
+) -> tuple[int, Measures, dict[str, Floats]]:
+    """The number of sessions, how well each model foretold their novel share, and calibrations."""
     columns = [
         f"{strategy}, {name}".removesuffix(", full")
         for name in models
@@ -120,7 +118,7 @@ def measure_preferences(
             names.START_BIAS: bootstrap.mean(predicted - actual),
         }
         curves[column] = calibration_curve(predicted, actual)
-    return measures, curves
+    return len(found), measures, curves
 
 
 def _predictions(
@@ -129,7 +127,10 @@ def _predictions(
     """Rows of the user, the share taken, and for each model `adaptive`'s and `paper`'s guess."""
     rows = []
     for done, (user, past, visits, place) in enumerate(sessions.situations(replay, events), 1):
+        progress("Testing the novelty preference", done, len(events))
         habits, share = next(novelty.outcomes(visits, place))
+        if habits.in_session:  # a like had begun it already
+            continue
         row = [user, share]
         for readers in models.values():
             site, reader = readers.site, readers.of(user, past)
@@ -137,5 +138,4 @@ def _predictions(
             row.append(site.adaptive_preference(habits, boredom, reader))
             row.append(site.paper_preference(habits, reader))
         rows.append(row)
-        progress("Testing the novelty preference", done, len(events))
     return np.array(rows)

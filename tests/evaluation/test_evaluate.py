@@ -8,7 +8,8 @@ import pytest
 
 from benchmarks import peers
 from catalog.formats.records import EventRecord, ItemRecord
-from recommender.evaluation import html_report, synthetic
+from recommender.engine.history import Action
+from recommender.evaluation import html_report, sessions, synthetic
 from recommender.evaluation.dataset import Dataset
 from recommender.evaluation.evaluate import TooLittleData, evaluate
 from recommender.evaluation.replay import Replay
@@ -48,6 +49,18 @@ def test_a_moment_knows_nothing_of_its_own_second():
     assert moment.history.items.tolist() == [1]
     assert replay.dataset.ids[replay.catalog.servable].tolist() == [2]
     assert replay.catalog.items.popularity.tolist() == [1, 1, 0, 0, 0, 0]
+
+
+@pytest.mark.parametrize("last", [3, 2], ids=["another item", "the liked item"])
+def test_a_like_is_a_visit_whether_or_not_its_item_is_watched_later(last):
+    events = [(0, 1, 10), (0, 2, 20, Action.LIKE), (0, 5, 9000), (0, last, 20_000)]
+    [(_, _, visits, place)] = sessions.situations(Replay(tiny(events)), np.array([2]))
+    assert visits.items[: place[0]].tolist() == [1, 2]
+
+
+def test_a_watch_soon_after_a_like_starts_no_session():
+    events = [(0, 1, 10), (1, 2, 20), (1, 3, 30), (0, 2, 8990, Action.LIKE), (0, 2, 9000)]
+    assert evaluate(tiny([*events, (1, 4, 9010)])).session_starts == 1
 
 
 def test_on_a_news_site_adaptive_beats_counts_that_are_as_current(news_report):
