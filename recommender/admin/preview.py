@@ -56,8 +56,6 @@ class PreviewAdmin(SinglePageAdmin):
         user_id = reader.pk if reader else None
         return {
             "form": form,
-            "reader": reader,
-            "strategy": strategy,
             "mode": reader_mode(load_state(user_id)),
             "previewed": preview(user_id, Options(strategy, size or DEFAULT_PAGE_SIZE)),
         }

@@ -25,9 +25,8 @@ class ProfileAdmin(BigListAdmin):
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Profile], search_term: str
     ) -> tuple[QuerySet[Profile], bool]:
-        return queryset.filter(
-            user__in=users_named(search_term)
-        ) if search_term else queryset, False
+        found = queryset.filter(user__in=users_named(search_term)) if search_term else queryset
+        return found, False
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

@@ -44,14 +44,8 @@ class Reading:
         rows = []
         for name in self._strategies:
             opens, pages = self._sums["opened", name], self._sums["pages", name]
-            rows.append(
-                (
-                    name,
-                    opens / pages,
-                    f"{opens / pages:.2f} on {pages:,} page{pluralize(pages)}",
-                    name,
-                )
-            )
+            text = f"{opens / pages:.2f} on {pages:,} page{pluralize(pages)}"
+            rows.append((name, opens / pages, text, name))
         return charts.bars(rows)
 
     def by_kind(self) -> list[charts.Bar]:

@@ -21,7 +21,7 @@ from recommender.evaluation.evaluate import evaluate
 from recommender.evaluation.folders import read_folder
 from recommender.evaluation.fresh_site import FreshSite, page_shapes
 from recommender.evaluation.report import Table, aligned
-from recommender.evaluation.simulation import TEMPERAMENTS, simulate
+from recommender.evaluation.simulation import TEMPERAMENTS, VISITS, simulate
 
 READERS = 12
 
@@ -38,13 +38,17 @@ def loop_table(dataset: Dataset) -> Table:
     """Mean novel shares, and the range over readers in the last 20 visits."""
     site = FreshSite(dataset)
     rows = [
-        ["simulated readers", *(f"visits {at + 1}-{at + 20}" for at in range(0, 100, 20)), "range"]
+        [
+            "simulated readers",
+            *(f"visits {at + 1}-{at + 20}" for at in range(0, VISITS, 20)),
+            "range",
+        ]
     ]
     for name, temperament in TEMPERAMENTS.items():
         runs = [
             simulate(site, STRATEGIES["adaptive"], temperament, seed) for seed in range(READERS)
         ]
-        fifths = np.reshape(runs, (READERS, 5, 20)).mean(axis=2)
+        fifths = np.reshape(runs, (READERS, -1, 20)).mean(axis=2)
         spread = f"{fifths[:, -1].min():.2f}-{fifths[:, -1].max():.2f}"
         rows.append([name, *(f"{share:.2f}" for share in fifths.mean(axis=0)), spread])
     return rows

@@ -14,6 +14,8 @@ from recommender.engine.history import Action
 from recommender.engine.incongruity import score_items
 from recommender.engine.tally import Log
 
+TEST_SHARE = 0.2
+
 
 @dataclass(frozen=True)
 class Dataset:
@@ -79,9 +81,9 @@ class Dataset:
     def before(self, time: float) -> "Dataset":
         return replace(self, log=self.log.select(slice(np.searchsorted(self.log.times, time))))
 
-    def test_start(self, share: float = 0.2) -> float:
-        """The time at which the last `share` of the events begins."""
-        return float(self.log.times[int(len(self.log) * (1 - share))])
+    def test_start(self) -> float:
+        """The time at which the last TEST_SHARE of the events begins."""
+        return float(self.log.times[int(len(self.log) * (1 - TEST_SHARE))])
 
 
 def _keywords(item: ItemRecord) -> list[str]:
@@ -92,6 +94,5 @@ def _keywords(item: ItemRecord) -> list[str]:
 
 def _numbered(keys: Iterable[str]) -> tuple[Ints, list[str]]:
     numbers: dict[str, int] = {}
-    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.int64), list(
-        numbers
-    )
+    codes = [numbers.setdefault(key, len(numbers)) for key in keys]
+    return np.array(codes, np.int64), list(numbers)

@@ -18,6 +18,7 @@ from recommender.engine.tally import DAY
 from recommender.evaluation.fresh_site import FreshSite
 from recommender.evaluation.replay import cut
 
+VISITS = 100
 RECENT_PAGES = 10
 DRAIN = 20 * DAY  # the half-life of satiation
 
@@ -39,9 +40,7 @@ TEMPERAMENTS = {
 }
 
 
-def simulate(
-    site: FreshSite, strategy: Strategy, temperament: Temperament, seed: int, visits: int = 100
-) -> Floats:
+def simulate(site: FreshSite, strategy: Strategy, temperament: Temperament, seed: int) -> Floats:
     """The novel share, λ / (1 + λ), at each visit of one reader. A visit is up to three pages."""
     rng, model = np.random.default_rng(seed), shipped_site_model()
     codes = np.unique(site.dataset.categories, return_inverse=True)[1]
@@ -51,9 +50,9 @@ def simulate(
     times: list[float] = []
     shown: list[Ints] = []
     novel_shares: list[float] = []
-    now, reader, shares = site.now, None, np.empty(visits)
+    now, reader, shares = site.now, None, np.empty(VISITS)
     history = site.history(np.empty(0, np.int64), np.empty(0))
-    for visit in range(visits):
+    for visit in range(VISITS):
         wait = rng.uniform(1, 5) * DAY
         now += wait
         satiation *= 0.5 ** (wait / DRAIN)

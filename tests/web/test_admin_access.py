@@ -115,5 +115,5 @@ def test_a_preview_needs_to_know_who_is_meant(api, admin_client, admin_user):
     assert len(ask("").context["previewed"].rows) == 10
     api.feed(admin_user.email)
     assert "names both" in ask(admin_user.email).text
-    assert ask(f"account:{admin_user.email}").context["reader"] == admin_user
-    assert ask(f"api:{admin_user.email}").context["reader"].external_id == admin_user.email
+    for prefix, meant in (("account", admin_user.pk), ("api", find_api_user(admin_user.email))):
+        assert ask(f"{prefix}:{admin_user.email}").context["form"].cleaned_data["user"].pk == meant
