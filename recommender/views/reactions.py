@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
+from accounts.models import Preferences
 from catalog.models import Event, Item
 from recommender import feedback
 from recommender.views import visitors
@@ -53,6 +54,9 @@ def react(request: HttpRequest, item_id: int) -> HttpResponse:
     if "HX-Request" not in request.headers:
         return go_back(request, link("feed"), f"item-{item.pk}")
     card = card_of(item)
-    buttons = card_context(request, feedback.preferences_of(user_id), [card])
+    # A card that was in view in spite of a mute, as under Saved, stays so when it is liked.
+    is_muting = name.startswith("mute")
+    chosen = feedback.preferences_of(user_id) if is_muting else Preferences(user_id=user_id)
+    buttons = card_context(request, chosen, [card])
     buttons["here"] = request.POST.get("next", "")
     return HttpResponse(fragment("actions", card=card, acted=True, **buttons))

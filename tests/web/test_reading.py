@@ -34,7 +34,7 @@ def test_shown_opened_and_liked_are_separate_and_each_can_be_undone(client, read
     react(client, item, "mute_category")
     assert shown(client.get("/saved")) == [item]
     assert "is muted" not in client.get("/saved").text
-    react(client, item, "unsave")
+    assert "is muted" not in react(client, item, "unsave").text
     assert shown(client.get("/saved")) == []
 
 
