@@ -14,7 +14,7 @@ from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 
 STYLES = ("base", "frame", "forms", "cards", "feed", "pages", "charts")
-SCRIPTS = ("site", "shortcuts")
+SCRIPTS = ("site", "player", "shortcuts")
 BUNDLES = {
     "site.css": ("text/css", [f"semfeed/{name}.css" for name in STYLES]),
     "site.js": (

@@ -26,7 +26,7 @@
   const ACTIONS = {
     j: () => move(1),
     k: () => move(-1),
-    o: () => press("a[href^='/open/']"),
+    o: () => press(".title a, a.button"),
     m: () => press(".related"),
     l: () => press("[id^=like-]"),
     s: () => press("[id^=save-]"),

@@ -148,6 +148,23 @@ def test_the_keyboard_is_enough(page):
     expect(page.get_by_role("heading", level=1)).to_have_text("Results for “black holes”")
 
 
+def test_an_items_page_takes_a_double_click_once_and_opens_by_key_again(page):
+    page.goto("/")
+    address = page.locator(".related").first.get_attribute("href")
+    open_first(page)
+    page.goto(address)
+    like = page.locator(".item").get_by_role("button", name="Like", exact=True)
+    like.click()
+    expect(page.locator(".item form:not(.htmx-settling) [value=unlike]")).to_be_visible()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    page.keyboard.press("s")  # its answer comes after that of any click before it
+    expect(page.locator(".item [value=unsave]")).to_be_visible()
+    assert like.get_attribute("aria-pressed") == "true"
+    page.keyboard.press("o")
+    expect(page).to_have_title("Elsewhere")
+
+
 def test_paging_and_feedback_with_javascript_off(browser, site):
     page = new_page(browser, site, java_script_enabled=False)
     page.goto("/")
