@@ -58,16 +58,17 @@ def test_a_long_scroll_repeats_nothing_and_back_returns_to_its_place(page, site)
         like.click()
         expect(like).to_have_attribute("aria-pressed", "true")
     card = page.locator(".card").nth(100)
-    card.locator(".title a").hover()  # scrolls as far as the click below would
-    ids, place = card_ids(page), card.bounding_box()["y"]
+    card.scroll_into_view_if_needed()
+    ids, place = card_ids(page), card.bounding_box()
     assert len(set(ids)) == len(ids) >= 200
 
-    card.locator(".title a").dblclick()
+    # A locator's click would first scroll a little, to show the link's whole scroll margin.
+    page.mouse.dblclick(place["x"] + 50, place["y"] + 50)
     expect(page).to_have_title("Elsewhere")
     page.go_back()
     assert card_ids(page)[: len(ids)] == ids
     expect(card).to_be_in_viewport()
-    assert abs(card.bounding_box()["y"] - place) < 16  # less than a line of text
+    assert card.bounding_box() == place
     expect(page.locator("[value=unlike]")).to_have_count(3)
     page.goto("/history?kind=1")
     expect(page.locator(".entries li")).to_have_count(1)
