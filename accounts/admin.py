@@ -94,7 +94,8 @@ class ServerKeyAdmin(RevocableAdmin):
         self, request: HttpRequest, obj: Any, post_url_continue: str | None = None
     ) -> HttpResponse:
         """A page and not a message, which would put the secret in a cookie."""
-        context = self.admin_site.each_context(request) | {"title": f"New key: {obj}", "key": obj}
+        page = {"opts": self.opts, "title": f"New key: {obj}", "key": obj}
+        context = self.admin_site.each_context(request) | page
         return TemplateResponse(request, "admin/accounts/serverkey/created.html", context)
 
 

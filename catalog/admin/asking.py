@@ -4,7 +4,8 @@ from django import forms
 from django.contrib import admin
 from django.contrib.admin import helpers
 from django.http import HttpRequest, HttpResponse, QueryDict
-from django.template.response import TemplateResponse
+
+from catalog.admin.frame import admin_page
 
 
 def answers(request: HttpRequest) -> QueryDict | None:
@@ -18,12 +19,9 @@ def ask(
     """A page that posts the same action and selection again, with the form's answers."""
     names = ("action", "select_across", helpers.ACTION_CHECKBOX_NAME)
     context = {
-        **model_admin.admin_site.each_context(request),
-        "opts": model_admin.opts,
-        "title": title,
         "note": note,
         "form": form,
         "media": model_admin.media + form.media,
         "selection": [(name, value) for name in names for value in request.POST.getlist(name)],
     }
-    return TemplateResponse(request, "admin/ask.html", context)
+    return admin_page(model_admin, request, "admin/ask.html", title, **context)

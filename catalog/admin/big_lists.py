@@ -64,16 +64,3 @@ class BigListAdmin(admin.ModelAdmin):
         page = request.GET.get("p", "")
         number = int(page[:12]) if page.isdecimal() else 1
         return BoundedPaginator(queryset, per_page, max(number, 1))
-
-
-class ReadOnly:
-    """For a ModelAdmin whose rows only the site itself writes."""
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False

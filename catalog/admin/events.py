@@ -5,7 +5,8 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from accounts.models import User
-from catalog.admin.big_lists import BigListAdmin, ReadOnly
+from catalog.admin.big_lists import BigListAdmin
+from catalog.admin.read_only import ReadOnly
 from catalog.models import Event, Item
 
 

@@ -1,26 +1,23 @@
 from datetime import datetime
+from functools import partial
 from typing import Any
 
-from django.contrib import admin, messages
+from django.contrib import admin
 from django.contrib.humanize.templatetags.humanize import naturaltime
 from django.core.exceptions import PermissionDenied
 from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.urls import URLPattern, path, reverse
 from django.utils import timezone
 from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
 from catalog import ingest
-from catalog.formats.feeds.subscriptions import MAX_BYTES
-from catalog.formats.records import FormatError
+from catalog.admin.source_lists import upload_list
 from catalog.models import Item, Source
 from catalog.sources import subscribing
-from catalog.sources.forms import ListForm, SourceForm
-
-ERRORS_SHOWN = 20
-LIST = "admin:catalog_source_changelist"
+from catalog.sources.forms import SourceForm
 
 
 class HealthFilter(admin.SimpleListFilter):
@@ -117,7 +114,7 @@ class SourceAdmin(admin.ModelAdmin):
     def get_urls(self) -> list[URLPattern]:
         guard = self.admin_site.admin_view
         return [
-            path("upload/", guard(self.upload_view), name="upload_sources"),
+            path("upload/", guard(partial(upload_list, self)), name="upload_sources"),
             path("export/", guard(self.export_view), name="export_sources"),
             path("<int:pk>/fetch/", guard(require_POST(self.fetch_view)), name="fetch_source"),
             *super().get_urls(),
@@ -133,27 +130,6 @@ class SourceAdmin(admin.ModelAdmin):
         if not self.has_view_permission(request):
             raise PermissionDenied
         return self.export(request, Source.objects.all())
-
-    def upload_view(self, request: HttpRequest) -> HttpResponse:
-        if not self.has_add_permission(request):
-            raise PermissionDenied
-        form = ListForm(request.POST, request.FILES) if request.method == "POST" else ListForm()
-        if form.is_valid():
-            try:
-                self._subscribe(request, **form.cleaned_data)
-                return redirect(LIST)
-            except FormatError as error:
-                form.add_error("file", str(error))
-        context = {"form": form, "opts": self.opts, "title": "Upload a list of sources"}
-        page = "admin/catalog/source/upload.html"
-        return render(request, page, self.admin_site.each_context(request) | context)
-
-    def _subscribe(self, request: HttpRequest, file: Any, use_folders: bool) -> None:
-        data = file.read(MAX_BYTES + 1)
-        _, outcome = subscribing.subscribe_to_list(data, use_folders=use_folders)
-        self.message_user(request, subscribing.summary(outcome))
-        for error in outcome.errors[:ERRORS_SHOWN]:
-            self.message_user(request, f"Line {error.row}: {error.message}.", messages.WARNING)
 
 
 def _when(time: datetime) -> str:

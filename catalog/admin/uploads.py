@@ -1,48 +1,36 @@
-"""Files of items and events, up and down. The permissions are those of items and events."""
+"""Uploading files of items and events. The permissions are those of items and events."""
 
-from collections.abc import Iterable
-from itertools import chain
 from typing import Any, cast
 
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 
 from accounts.models import User
+from catalog.admin.downloads import download, export_view, exportable
+from catalog.admin.frame import admin_page
+from catalog.admin.read_only import ReadOnly
 from catalog.formats.delimited import csv_text
 from catalog.models.uploads import Upload
-from catalog.uploads import exports, limits, storage
+from catalog.uploads import limits, storage
 from catalog.uploads.forms import ReadingForm, TableForm
 from catalog.uploads.views import REFRESH_SECONDS
 
 TO_UPLOAD = {"items": ["catalog.add_item", "catalog.change_item"], "events": ["catalog.add_event"]}
-TO_EXPORT = {
-    "items": ["catalog.view_item", "catalog.change_item"],
-    "events": ["catalog.view_event", "catalog.change_event"],
-}
-EXPORTS = {"items": exports.export_items, "events": exports.export_events}
 State = Upload.State
 
 
-def _may(request: HttpRequest, permissions: list[str]) -> Iterable[bool]:
-    return map(cast(User, request.user).has_perm, permissions)
-
-
 def uploadable(request: HttpRequest) -> list[str]:
-    return [kind for kind, needed in TO_UPLOAD.items() if all(_may(request, needed))]
-
-
-def exportable(request: HttpRequest) -> list[str]:
-    """As elsewhere in the admin, one who may change a thing may see it."""
-    return [kind for kind, needed in TO_EXPORT.items() if any(_may(request, needed))]
+    user = cast(User, request.user)
+    return [kind for kind, needed in TO_UPLOAD.items() if user.has_perms(needed)]
 
 
 @admin.register(Upload)
-class UploadAdmin(admin.ModelAdmin):
+class UploadAdmin(ReadOnly, admin.ModelAdmin):
     list_display = ["name", "kind", "state", "user", "uploaded_at"]
     list_select_related = ["user"]
     actions = None
@@ -54,15 +42,9 @@ class UploadAdmin(admin.ModelAdmin):
     def has_view_permission(self, request: HttpRequest, obj: Upload | None = None) -> bool:
         return bool(uploadable(request) or exportable(request))
 
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Upload | None = None) -> bool:
-        return False
-
     def has_delete_permission(self, request: HttpRequest, obj: Upload | None = None) -> bool:
         """Deleting a user asks this of their uploads."""
-        return obj is not None and all(_may(request, ["accounts.delete_user"]))
+        return obj is not None and cast(User, request.user).has_perm("accounts.delete_user")
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         tools = {"uploadable": uploadable(request), "exportable": exportable(request)}
@@ -74,7 +56,7 @@ class UploadAdmin(admin.ModelAdmin):
         for kind in TO_UPLOAD:
             urls += [
                 path(f"{kind}/", guard(self.upload_view), {"kind": kind}, name=f"upload_{kind}"),
-                path(f"{kind}.csv", guard(self.export_view), {"kind": kind}, name=f"export_{kind}"),
+                path(f"{kind}.csv", guard(export_view), {"kind": kind}, name=f"export_{kind}"),
             ]
         return [*urls, *super().get_urls()]
 
@@ -105,8 +87,8 @@ class UploadAdmin(admin.ModelAdmin):
         upload = self._find(request, object_id)
         form = ReadingForm(request.POST or None, initial=vars(upload))
         if request.method != "POST":
-            context = {"upload": upload, "form": form, "title": upload.name}
-            response = render(request, "uploads/table_upload.html", self._frame(request) | context)
+            page = "uploads/table_upload.html"
+            response = admin_page(self, request, page, upload.name, upload=upload, form=form)
             if upload.is_busy:
                 response["Refresh"] = REFRESH_SECONDS
             return response
@@ -123,12 +105,7 @@ class UploadAdmin(admin.ModelAdmin):
     def problems_view(self, request: HttpRequest, pk: int) -> Any:
         errors = self._find(request, str(pk)).report.get("errors", [])
         rows = ((str(line), cause) for line, cause in errors)
-        return _download("skipped-rows", csv_text(("line", "cause"), rows))
-
-    def export_view(self, request: HttpRequest, kind: str) -> Any:
-        if kind not in exportable(request):
-            raise PermissionDenied
-        return _download(kind, EXPORTS[kind]())
+        return download("skipped-rows", csv_text(("line", "cause"), rows))
 
     def _find(self, request: HttpRequest, pk: str) -> Upload:
         return get_object_or_404(self.get_queryset(request), pk=pk if pk.isdecimal() else 0)
@@ -140,17 +117,8 @@ class UploadAdmin(admin.ModelAdmin):
         form: TableForm,
         refusal: limits.Refused | None = None,
     ) -> HttpResponse:
-        context = {"title": f"Upload {kind}", "kind": kind, "form": form, "refusal": refusal}
-        page = self._frame(request) | context
-        return render(request, "uploads/table.html", page, status=getattr(refusal, "status", 200))
-
-    def _frame(self, request: HttpRequest) -> dict[str, Any]:
-        return self.admin_site.each_context(request) | {"opts": self.opts}
-
-
-def _download(name: str, pieces: Iterable[str]) -> StreamingHttpResponse:
-    return StreamingHttpResponse(
-        chain(["\ufeff"], pieces),  # without this mark, Excel does not read a file as UTF-8
-        content_type="text/csv; charset=utf-8",
-        headers={"Content-Disposition": f'attachment; filename="{name}.csv"'},
-    )
+        context = {"kind": kind, "form": form, "refusal": refusal}
+        response = admin_page(self, request, "uploads/table.html", f"Upload {kind}", **context)
+        if refusal:
+            response.status_code = refusal.status
+        return response

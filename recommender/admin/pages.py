@@ -6,10 +6,10 @@ from django import forms
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 
-from catalog.admin.big_lists import ReadOnly
+from catalog.admin.frame import admin_page
+from catalog.admin.read_only import ReadOnly
 from recommender.engine.strategies import STRATEGIES
 
 STRATEGY_CHOICES = [(name, name) for name in STRATEGIES]
@@ -41,6 +41,5 @@ class SinglePageAdmin(ReadOnly, admin.ModelAdmin):
     def page_view(self, request: HttpRequest) -> HttpResponse:
         if not self.has_view_permission(request):
             raise PermissionDenied
-        frame = {"opts": self.opts, "title": str(self.opts.verbose_name).capitalize()}
-        context = self.admin_site.each_context(request) | frame | self.page_context(request)
-        return TemplateResponse(request, self.template, context)
+        title = str(self.opts.verbose_name).capitalize()
+        return admin_page(self, request, self.template, title, **self.page_context(request))
