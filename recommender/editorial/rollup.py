@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from accounts import sql
 from catalog.models import Item
-from recommender.editorial import experiments
 from recommender.editorial.attribution import OPENS
+from recommender.editorial.experiment_visits import count_visits
 from recommender.models.editorial import Dashboard
 
 LOCK = "roll-up"
@@ -25,7 +25,7 @@ def is_due() -> bool:
 def roll_up() -> None:
     started = timezone.now()
     _count_days()
-    experiments.count_visits()
+    count_visits()
     figures = {
         "servable": Item.objects.filter(servable=True).count(),
         "unembeddable": Item.objects.filter(removed=False).exclude(embedding_error="").count(),

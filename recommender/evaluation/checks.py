@@ -37,13 +37,8 @@ def shapes_table(dataset: Dataset) -> Table:
 def loop_table(dataset: Dataset) -> Table:
     """Mean novel shares, and the range over readers in the last 20 visits."""
     site = FreshSite(dataset)
-    rows = [
-        [
-            "simulated readers",
-            *(f"visits {at + 1}-{at + 20}" for at in range(0, VISITS, 20)),
-            "range",
-        ]
-    ]
+    periods = [f"visits {at + 1}-{at + 20}" for at in range(0, VISITS, 20)]
+    rows = [["simulated readers", *periods, "range"]]
     for name, temperament in TEMPERAMENTS.items():
         runs = [
             simulate(site, STRATEGIES["adaptive"], temperament, seed) for seed in range(READERS)
