@@ -13,7 +13,7 @@ from recommender.views import visitors
 from recommender.views.caching import personal
 from recommender.views.players import picture, player_of
 from recommender.views.rendering import card_context, card_grid, fragment
-from recommender.views.wording import age, host, web_link
+from recommender.views.wording import age, host, origin, web_link
 
 SIMILAR = 12
 
@@ -43,6 +43,7 @@ def item_page(request: HttpRequest, item_id: int) -> HttpResponse:
         "player": player_of(item),
         "picture": picture(item.thumbnail),
         "host": host(item.url),
+        "origin": origin(card),
         "age": age(item.published_at) if item.published_at else "",
         "was_opened": was_opened,
         "autoplay": was_opened and "play" in request.GET,

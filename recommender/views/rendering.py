@@ -53,6 +53,6 @@ def _environment() -> jinja2.Environment:
     helpers = (assets.icon, navigation.link, navigation.feed_address, navigation.fresh_feed_address)
     environment.globals.update({helper.__name__: helper for helper in helpers})
     environment.globals.update(MODES=wording.MODES, DIAL=wording.DIAL)
-    filters = (wording.age, wording.host, wording.hue, wording.summary, wording.language_name)
+    filters = (wording.age, wording.origin, wording.hue, wording.summary, wording.language_name)
     environment.filters.update({f.__name__: f for f in (*filters, players.picture, assets.icon)})
     return environment

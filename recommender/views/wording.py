@@ -7,6 +7,8 @@ from typing import Any
 
 from django.conf.locale import LANG_INFO
 
+from recommender.store.cards import Card
+
 UNITS_OF_AGE = (
     ("year", 31557600),
     ("month", 2629800),
@@ -45,6 +47,10 @@ def age(moment: datetime) -> str:
 def host(url: str) -> str:
     """Empty unless the link is http or https."""
     return match[1] if (match := _HOST.match(url)) else ""
+
+
+def origin(card: Card) -> str:
+    return "Model-written sample" if card.is_sample else card.source or host(card.url)
 
 
 def web_link(url: str) -> str:
