@@ -97,10 +97,12 @@ def test_only_an_items_own_picture_and_player_come_from_elsewhere(browser, site)
     }
 
 
-def test_the_admin_works_under_the_policy(admin_page, site):
+def test_the_admin_works_under_the_policy_and_fits_a_phone(admin_page, site):
     page = admin_page.context.new_page()
+    page.set_viewport_size({"width": 360, "height": 740})
     trouble = watch_for_trouble(page, site)
-    for path in ("/admin/", "/admin/catalog/item/", "/admin/catalog/item/add/"):
-        assert page.goto(path).ok
+    for path in ("", "catalog/item/", "catalog/item/add/", "recommender/preview/?strategy=paper"):
+        assert page.goto(f"/admin/{path}").ok
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
     page.close()
     assert trouble == []

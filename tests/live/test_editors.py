@@ -28,11 +28,11 @@ def test_a_participant_needs_no_javascript(admin_page, browser, site):
     admin_page.fill("[name=name]", "Study")
     admin_page.click("[name=_save]")
     participant = new_page(browser, site, java_script_enabled=False)
-    participant.goto(admin_page.locator(".results a").inner_text())
+    participant.goto(admin_page.locator(".findings a").inner_text())
     participant.get_by_role("button", name="Start").click()
     for _ in range(9):
         participant.get_by_role("button", name="I prefer list 1").click()
     expect(participant.locator("h1")).to_have_text("Thank you")
     participant.context.close()
     admin_page.reload()
-    expect(admin_page.locator(".results")).to_contain_text("chosen 100% of the time")
+    expect(admin_page.locator(".findings")).to_contain_text("chosen 100% of the time")
