@@ -25,6 +25,7 @@ GUARDED = {
 def test_editors_have_the_catalog_and_nothing_else():
     editor = staff_with()
     editor.user.groups.add(Group.objects.get(name="Editors"))
+    assert editor.get("/admin/").status_code == 200  # loading the URLs settles the registry
     allowed = {
         model._meta.model_name
         for model in admin.site._registry
