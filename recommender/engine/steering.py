@@ -11,6 +11,7 @@ from recommender.engine.history import Action, History
 from recommender.engine.pool import Pool, places_in
 from recommender.engine.situation import Situation
 from recommender.engine.strategies import Strategy, odds
+from recommender.engine.tally import DAY
 
 MOST_NOVEL = 0.999  # keeps λ finite
 BOOSTED_CANDIDATES = 60
@@ -22,7 +23,6 @@ VISITS_PER_INTEREST = 4
 NOVELTY_BESIDE_INTERESTS = 0.2
 # Picked interests count until the reader's own events outnumber this.
 INTERESTS_LAST = 60
-DAY = 86400.0
 
 
 def with_novelty(strategy: Strategy, share: float) -> Strategy:
