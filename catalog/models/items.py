@@ -145,6 +145,12 @@ class Item(models.Model):
                 condition=Q(servable=True, source__isnull=False),
                 name="item_source_published",
             ),
+            # Each process counts the catalog again after a change, from this index alone.
+            models.Index(
+                fields=["category", "source", "language", "is_short"],
+                condition=Q(servable=True),
+                name="item_counts",
+            ),
             models.Index(fields=["id"], condition=Q(needs_embedding=True), name="item_to_embed"),
             models.Index(
                 fields=["id"],
