@@ -1,12 +1,12 @@
 """Fitting users again after their histories change."""
 
+import json
 import logging
 import time
 from collections.abc import Iterator
 from datetime import timedelta
 
 from django.db import OperationalError
-from django.db.models import Case, F, When
 from django.db.models.functions import Now
 
 from accounts import sql
@@ -66,16 +66,18 @@ def fit(state: State) -> float | None:
 
 def save_fit(user_id: int, history_version: int, model: ReaderModel | None) -> bool:
     """False if a fit of a newer history is stored already."""
-    not_newer = Profile.objects.filter(user=user_id, fitted_version__lte=history_version)
-    return bool(
-        not_newer.update(
-            parameters=model.to_numbers() if model else None,
-            fitted_version=history_version,
-            fitted_at=Now(),
-            error="",
-            refit_due_at=Case(When(history_version__gt=history_version, then=F("refit_due_at"))),
-        )
+    saved = sql.rows(
+        """UPDATE recommender_profile SET parameters = %(model)s::jsonb,
+               fitted_version = %(version)s::int8, fitted_at = statement_timestamp(), error = '',
+               refit_due_at = CASE WHEN history_version > %(version)s::int8 THEN refit_due_at END
+           WHERE user_id = %(user)s::int8 AND fitted_version <= %(version)s::int8 RETURNING 1""",
+        {
+            "user": user_id,
+            "version": history_version,
+            "model": json.dumps(model.to_numbers()) if model else None,
+        },
     )
+    return bool(saved)
 
 
 def _is_behind() -> bool:

@@ -9,11 +9,12 @@ from recommender.store.packing import integer, layout, moment, unix_seconds
 from recommender.store.state import State
 from recommender.store.traits import traits_at
 
+# Packing a column costs as much as finding the row, so the action shares the item's.
+ACTION_BITS = 8
 _EVENT = {
     "id": integer("id"),
-    "item": integer("item_id"),
+    "item": integer(f"item_id << {ACTION_BITS} | type"),
     "time": moment("timestamp"),
-    "action": ("int2send(type)", ">i2"),
 }
 HISTORY = layout(**_EVENT)
 LOG = layout(**_EVENT, user=integer("user_id"))
@@ -29,7 +30,7 @@ def load_history(state: State, latest: int | None = None) -> History:
     )
     events = _oldest_first(rows)
     traits = traits_at(state.catalog_version).of(events["item"])
-    arrived = traits.categories > 0
+    arrived = slice(None) if traits.categories.min(initial=1) > 0 else traits.categories > 0
     return History(
         items=events["item"][arrived],
         times=unix_seconds(events["time"][arrived]),
@@ -53,4 +54,6 @@ def _oldest_first(rows: np.ndarray) -> dict[str, Ints]:
     """Each column by name. NumPy sorts and picks plain arrays far faster than packed rows."""
     columns = {name: rows[name][::-1].astype(np.int64) for name in rows.dtype.names or ()}
     order = np.lexsort((columns["id"], columns["time"]))
-    return {name: column[order] for name, column in columns.items()}
+    events = {name: column[order] for name, column in columns.items() if name != "id"}
+    both = events["item"]
+    return events | {"item": both >> ACTION_BITS, "action": both & (2**ACTION_BITS - 1)}
