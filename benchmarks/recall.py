@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from django.db.models import Count
 from django.test import override_settings
 
 from accounts.api_users import ensure_api_users
@@ -21,11 +22,15 @@ SEEN_NEAREST = 200
 
 
 def measure(readers: list[str]) -> Iterator[Figure]:
-    names = tuple(Category.objects.exclude(name="").values_list("name", flat=True))
+    named = Category.objects.exclude(name="")
+    names = tuple(named.values_list("name", flat=True))
+    largest = named.annotate(size=Count("items")).latest("size").name
     cases = {
         "no filter": (Selection(), 0),
         "half the categories": (Selection(names[::2]), 0),
-        "one category": (Selection(names[:1]), 0),
+        "a third of them": (Selection(names[1::3]), 0),
+        "the first category": (Selection(names[:1]), 0),
+        "the largest category": (Selection((largest,)), 0),
         f"the {SEEN_NEAREST} nearest seen": (Selection(), SEEN_NEAREST),
     }
     users = ensure_api_users(readers).values()

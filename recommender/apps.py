@@ -8,7 +8,6 @@ from django.db.backends.signals import connection_created
 SESSION_SETTINGS = """
     SET hnsw.iterative_scan = relaxed_order;
     SET hnsw.ef_search = 80;
-    SET hnsw.max_scan_tuples = 5000;
     SET plan_cache_mode = force_generic_plan;
     SET jit = off
 """

@@ -1,6 +1,7 @@
 """The engine's lookups as one SQL statement."""
 
 from collections.abc import Sequence
+from math import isqrt
 from typing import Any
 
 from accounts import sql
@@ -17,12 +18,13 @@ from recommender.store.selection import Selection, category_sizes, has_duplicate
 
 # Up to this many items, measuring every distance is as fast as the index.
 EXACT_UP_TO = 1000
-# Under a narrow filter the index misses much, so up to this many every distance is measured.
-NARROW_UP_TO = 15_000
+# Under a filter that leaves less than this share, the index misses much and saves little. So up
+# to this many items, every distance is measured.
+NARROW_SHARE, NARROW_UP_TO = 0.25, 25_000
 # Categories that hold this share of the catalog are found sooner by filtering one index than by
 # reading each category's own.
 BROAD_SHARE = 0.2
-MOST_OVERSCAN = 3
+MOST_OVERSCAN = 6
 
 # OFFSET 0 keeps the test a probe for each row, so its cost does not grow with the history.
 HAS_HAD = """({0}.id IN (SELECT unnest(%(exclude)s::int8[])) OR EXISTS (
@@ -39,7 +41,7 @@ class Search:
         self._sizes = category_sizes(version, selection)
         self._catalog_size = sum(category_sizes(version, Selection()).values())
         allowed = sum(self._sizes.values())
-        self._narrow = allowed < min(BROAD_SHARE * self._catalog_size, NARROW_UP_TO)
+        self._narrow = allowed < min(NARROW_SHARE * self._catalog_size, NARROW_UP_TO)
         self._exact = exact or self._narrow
         self._is_new = f"NOT {HAS_HAD.format('item')}"
         if has_duplicates(version):
@@ -86,9 +88,10 @@ class Search:
         if self._exact or count <= EXACT_UP_TO:
             return f"{exact} LIMIT {limit}"
         allowed = self._select(f"item.id = embedding.item_id AND {self._filter(categories)}")
-        # A filtered scan finds rows out of order, so it goes on for longer and keeps the best.
-        # The exact search runs only if the index gave up early.
-        scanned = limit * min(round(self._catalog_size / count), MOST_OVERSCAN)
+        # A scan finds rows out of order, the more so under a filter or in a large catalog. So it
+        # goes on for longer and keeps the best. The exact search runs only if it gave up early.
+        overscan = min(round((self._catalog_size / count) ** 2), MOST_OVERSCAN)
+        scanned = max(limit * overscan, isqrt(self._catalog_size // 2500) * 10)
         return f"""WITH indexed AS MATERIALIZED (
                 SELECT item_id AS id, {distance} AS distance FROM catalog_embedding embedding
                 WHERE NOT private AND EXISTS ({allowed} OFFSET 0) ORDER BY 2 LIMIT {scanned})
