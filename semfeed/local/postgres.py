@@ -29,15 +29,20 @@ INITDB_OPTIONS = (
     "--lc-ctype=en_US.UTF-8" if sys.platform == "darwin" else "--lc-ctype=C.UTF-8",
 )
 
+# 512 MB holds the HNSW index of 100,000 items, and 3 GB that of a million with room to spare.
+MACHINE_MB = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2**20
+INDEX_MEMORY = f"{min(max(MACHINE_MB // 8, 512), 3072)}MB"  # taken only as it is used
+
 # Written to semfeed.conf at each start, so ALTER SYSTEM overrides them.
 SETTINGS = {
     "listen_addresses": "",
     "unix_socket_directories": ".",
     "max_connections": 200,
-    # Holds 100,000 items and their HNSW index. Memory is taken only as pages are read.
-    "shared_buffers": "512MB",
+    "shared_buffers": INDEX_MEMORY,
     "work_mem": "16MB",
-    "maintenance_work_mem": "512MB",
+    "maintenance_work_mem": INDEX_MEMORY,
+    # An index build would claim all of that in /dev/shm, which has 64 MB in a container.
+    "dynamic_shared_memory_type": "sysv" if sys.platform == "linux" else "posix",
     "max_wal_size": "2GB",
     "random_page_cost": 1.1,
     # Compiling a query or starting workers for it costs more than our queries take.

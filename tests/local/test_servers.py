@@ -1,7 +1,9 @@
 import os
 import signal
 import subprocess
+import sys
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 import environ
 import psycopg
@@ -57,6 +59,14 @@ def test_servers_work_in_a_long_and_awkward_home(own_home, monkeypatch):
         pids = {postgres_pid(), redis_pid()}
     assert not survivors(pids)
     assert own_home.parent.stat().st_mode & 0o777 == 0o700
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Containers run Linux")
+def test_postgres_needs_no_room_in_dev_shm(own_home):
+    with running():
+        segments = Path(f"/proc/{postgres_pid()}/maps").read_text()
+    assert "SYSV" in segments
+    assert "/dev/shm" not in segments
 
 
 def test_servers_stay_until_the_last_user_leaves(own_home):
