@@ -21,10 +21,10 @@
     on(failure, ({ target, detail }) => {
       if (target.matches(".pager")) return target.classList.add("failed");
       if (detail.requestConfig?.verb !== "post") return;
+      const causes = { 404: "This item has been taken down.", 429: detail.xhr.responseText };
       toast.textContent =
-        detail.xhr.status === 404
-          ? "This item has been taken down."
-          : "That did not go through. Check your connection, or reload the page.";
+        causes[detail.xhr.status] ??
+        "That did not go through. Check your connection, or reload the page.";
       clearTimeout(toastTimer);
       toastTimer = setTimeout(() => (toast.textContent = ""), 6000);
     });

@@ -183,3 +183,10 @@ def test_paging_and_feedback_with_javascript_off(browser, site):
     submit(page, "Surprise me")
     expect(page.locator(".dial [aria-pressed=true]")).to_have_text("Surprise me")
     page.context.close()
+
+
+def test_a_refused_reaction_says_why(page):
+    page.goto("/")
+    page.route("**/react", lambda route: route.fulfill(status=429, body="Too <b>many</b>."))
+    page.locator(".card").first.get_by_role("button", name="Like", exact=True).click()
+    expect(page.locator("#toast")).to_have_text("Too <b>many</b>.")
