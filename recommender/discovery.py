@@ -17,8 +17,8 @@ from recommender.store.catalog import StoredCatalog, describe
 from recommender.store.selection import Selection, category_sizes
 from recommender.store.state import load_state
 
-# Ranking reads every match, so a word that is in most items is ranked among this many.
-RANKED_MATCHES = 2000
+# Ranking reads every match, so a word that is in more items is ranked among this many.
+RANKED_MATCHES = 50_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,18 +67,20 @@ def search_items(query: str, user_id: int | None, count: int, skip: int = 0) -> 
     state = load_state(user_id)
     selection = Selection.of(state, Options())
     conditions, values = selection.conditions()
+    asked = "websearch_to_tsquery('english', %(query)s)"
     found = sql.rows(
+        # Ranking comes first, so that only the best are checked against the reader's filters.
         f"""SELECT item_id FROM (
-                SELECT item_id, words, popularity FROM (
-                    SELECT item_id, words FROM catalog_embedding
-                    WHERE words @@ websearch_to_tsquery('english', %(query)s) OFFSET 0
-                ) hit, LATERAL (
-                    SELECT popularity FROM catalog_item WHERE id = item_id AND {conditions}
-                    AND category_id = ANY(%(categories)s::int8[]) OFFSET 0
-                ) item LIMIT {RANKED_MATCHES}
-            ) allowed
-            ORDER BY ts_rank(words, websearch_to_tsquery('english', %(query)s), 1) DESC,
-                     popularity DESC, item_id
+                SELECT item_id, ts_rank(words, (SELECT {asked}), 1) AS rank FROM (
+                    SELECT * FROM (
+                        SELECT item_id, words FROM catalog_embedding
+                        WHERE words @@ (SELECT {asked}) OFFSET 0
+                    ) every LIMIT {RANKED_MATCHES}
+                ) hit ORDER BY rank DESC OFFSET 0
+            ) ranked, LATERAL (
+                SELECT popularity FROM catalog_item WHERE id = item_id AND {conditions}
+                AND category_id = ANY(%(categories)s::int8[]) OFFSET 0
+            ) item ORDER BY rank DESC, popularity DESC, item_id
             LIMIT %(count)s::int8 OFFSET %(skip)s::int8""",
         values
         | {

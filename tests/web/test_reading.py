@@ -3,7 +3,8 @@
 import psycopg
 import pytest
 
-from catalog.models import Category, Event, Item, Source
+from catalog.embed import DIMENSIONS
+from catalog.models import Category, Embedding, Event, Item, Source
 from recommender import cache, feedback
 from tests.web.reading import front_page, links, next_address, react, shown
 
@@ -92,6 +93,21 @@ def test_search_pages_through_its_matches(client, monkeypatch):
     monkeypatch.setattr("recommender.views.lists.PER_PAGE", 2)
     second = client.get("/search" + next_address(client.get("/search?q=ocean")))
     assert shown(second) == everything[2:4]
+
+
+def test_the_best_match_is_found_after_thousands_of_others(client):
+    category = Category.objects.first()
+    items = Item.objects.bulk_create(
+        Item(key=str(n), title=str(n), category=category) for n in range(2100)
+    )
+    Item.objects.update(embedded=True)
+    words = ["zebra:9"] * 2099 + ["zebra:1A"]  # the last has it in its title
+    Embedding.objects.bulk_create(
+        # Private keeps them out of the vector index, which this test would wait for.
+        Embedding(item=item, vector=[1] * DIMENSIONS, words=text, private=True)
+        for item, text in zip(items, words, strict=True)
+    )
+    assert shown(client.get("/search?q=zebra"))[0] == items[-1]
 
 
 def test_too_many_interests_are_refused(client, monkeypatch):
