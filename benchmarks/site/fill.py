@@ -100,9 +100,10 @@ def _add_copies(ids: np.ndarray, vectors: np.ndarray, count: int) -> None:
     rng = np.random.default_rng(0)
     fields = [field for field in Item._meta.fields if not getattr(field, "generated", False)]
     columns = ", ".join(str(field.column) for field in fields if field.name not in ("id", "key"))
-    index = Embedding._meta.indexes[0]
+    words = dict(Embedding.objects.filter(item__in=real_items()).values_list("item", "words"))
     with connection.schema_editor() as schema, connection.cursor() as cursor:
-        schema.remove_index(Embedding, index)  # building it afterwards is many times faster
+        for index in Embedding._meta.indexes:
+            schema.remove_index(Embedding, index)  # building it afterwards is many times faster
         rows = np.arange(count) % len(ids)
         cursor.execute(
             f"""INSERT INTO catalog_item (key, {columns})
@@ -112,13 +113,16 @@ def _add_copies(ids: np.ndarray, vectors: np.ndarray, count: int) -> None:
             [ids[rows].tolist()],
         )
         copies = [pk for (pk,) in cursor.fetchall()]
-        with cursor.copy("COPY catalog_embedding (item_id, vector, model) FROM STDIN") as copy:
+        with cursor.copy(
+            "COPY catalog_embedding (item_id, vector, model, words) FROM STDIN"
+        ) as copy:
             for pk, row in zip(copies, rows, strict=True):
                 vector = vectors[row] + rng.normal(
                     0, NOISE / embed.DIMENSIONS**0.5, embed.DIMENSIONS
                 )
                 unit = (vector / np.linalg.norm(vector)).astype(np.float32)
-                copy.write_row((pk, vector_text(unit), embed.MODEL))
+                copy.write_row((pk, vector_text(unit), embed.MODEL, words[ids[row]]))
         cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")  # no index is built with checks pending
-        schema.add_index(Embedding, index)
+        for index in Embedding._meta.indexes:
+            schema.add_index(Embedding, index)
     touch_catalog()
