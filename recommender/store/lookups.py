@@ -1,7 +1,6 @@
 """The engine's lookups as one SQL statement."""
 
 from collections.abc import Sequence
-from math import isqrt
 from typing import Any
 
 from accounts import sql
@@ -87,16 +86,32 @@ class Search:
         count, limit = self._count(categories), lookup.limit
         if self._exact or count <= EXACT_UP_TO:
             return f"{exact} LIMIT {limit}"
-        allowed = self._select(f"item.id = embedding.item_id AND {self._filter(categories)}")
-        # A scan finds rows out of order, the more so under a filter or in a large catalog. So it
-        # goes on for longer and keeps the best. The exact search runs only if it gave up early.
-        overscan = min(round((self._catalog_size / count) ** 2), MOST_OVERSCAN)
-        scanned = max(limit * overscan, isqrt(self._catalog_size // 2500) * 10)
-        return f"""WITH indexed AS MATERIALIZED (
-                SELECT item_id AS id, {distance} AS distance FROM catalog_embedding embedding
-                WHERE NOT private AND EXISTS ({allowed} OFFSET 0) ORDER BY 2 LIMIT {scanned})
+        # The exact search runs only if the index gave up early.
+        return f"""WITH {self._indexed(distance, categories, limit)}
             (SELECT id FROM indexed ORDER BY distance + 0 LIMIT {limit}) UNION ALL
             ({exact} AND (SELECT count(*) FROM indexed) < {limit} LIMIT {limit})"""
+
+    def _indexed(self, distance: str, categories: list[int], limit: int) -> str:
+        """The allowed rows of an index scan, which PostgreSQL reads only as far as it is asked.
+
+        The further a scan goes, the more out of order its rows come. So it keeps one more for
+        each that it had to pass over, and more in a large catalog.
+        """
+        allowed = self._select(f"item.id = embedding.item_id AND {self._filter(categories)}")
+        fewest = max(limit, self._catalog_size // 100_000 * 20)
+        most = max(fewest, limit * MOST_OVERSCAN)
+        # Asked for much over a sixteenth of the catalog, the planner would pass the index by.
+        reach = max(2 * fewest, 2 ** (self._catalog_size // 32).bit_length())
+        return f"""scan AS MATERIALIZED (
+                SELECT *, count(*) FILTER (WHERE fits) OVER so_far AS kept,
+                          count(*) FILTER (WHERE NOT fits) OVER so_far AS passed
+                FROM (SELECT item_id AS id, {distance} AS distance,
+                             EXISTS ({allowed} OFFSET 0) AS fits
+                      FROM catalog_embedding embedding WHERE NOT private
+                      ORDER BY 2 LIMIT {reach}) near
+                WINDOW so_far AS (ROWS UNBOUNDED PRECEDING)),
+            indexed AS MATERIALIZED (SELECT id, distance FROM scan WHERE fits LIMIT (
+                SELECT kept FROM scan WHERE kept >= least({fewest} + passed, {most}) LIMIT 1))"""
 
     def _sorted(self, lookup: Top | Sample, categories: list[int]) -> str:
         broad = self._count(categories) >= BROAD_SHARE * self._catalog_size

@@ -63,11 +63,12 @@ def test_a_narrow_filter_is_searched_exactly(catalogs):
     assert narrow.search([Nearest(vector, 30)], none).ids.tolist() == expected.tolist()
 
 
-def test_the_index_finds_nearly_all_of_the_nearest(catalogs):
+@pytest.mark.parametrize("had", [slice(0, None, 3), slice(30), slice(200)])
+def test_the_index_finds_nearly_all_of_the_nearest(catalogs, had):
     _, memory = catalogs
-    exclude = memory.items.ids[::3]
     found = []
     for vector in memory.items.vectors[::100]:
+        exclude = memory.items.ids[np.argsort(-(memory.items.vectors @ vector))[had]]
         ours, theirs = (catalog.search([Nearest(vector, 50)], exclude) for catalog in catalogs)
         found.append(np.isin(theirs.ids, ours.ids).mean())
     assert np.mean(found) >= 0.95
