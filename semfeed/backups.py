@@ -21,6 +21,7 @@ MAX_HEADER_BYTES = 2**20
 # The extension stays, since the role may not be allowed to create it again.
 CLEAR = b"""
 BEGIN;
+SET LOCAL client_min_messages = warning;
 DO $$ DECLARE thing text; BEGIN
     FOR thing IN
         SELECT format('TABLE IF EXISTS %I', tablename) FROM pg_tables

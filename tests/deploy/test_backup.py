@@ -42,7 +42,8 @@ def original(tmp_path_factory):
 def test_a_fresh_home_gets_everything_back(original, tmp_path):
     assert original.backup.stat().st_mode & 0o077 == 0
     fresh = Site(tmp_path / "home")
-    fresh.run("restore", original.backup)
+    restoring = fresh.attempt("restore", original.backup)
+    assert (restoring.returncode, "NOTICE" in restoring.stderr) == (0, False)
     assert shell(fresh, EVERYTHING) == original.contents
     assert shell(fresh, ONE_MORE).strip() == "2"  # the sequences and triggers came too
 
