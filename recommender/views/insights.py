@@ -1,6 +1,7 @@
 """The insights page."""
 
 import time
+from collections import Counter
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -19,12 +20,14 @@ from recommender.views.wording import DIAL, MODES
 
 STANDINGS = 10
 KEEN_BELOW, TIRED_ABOVE = 0.4, 0.6  # chances of being bored
+FEWEST_VISITS = 3  # with fewer, the model has only its guess about anyone
 LONG_REST = 14 * 86400
 FEELINGS = {
     "keen": "Keen",
     "rested": "Ready again",
     "undecided": "In between",
     "tired": "Tired of it",
+    "untold": "Too soon to tell",
 }
 
 
@@ -61,12 +64,14 @@ def _standings(
     now: readers.ReaderState, visits: Visits, names: dict[int, str]
 ) -> list[dict[str, Any]]:
     """The most visited topics, the keenest first. An interest that was only picked is not one."""
-    visited = (names.get(pk) for pk in visits.categories[visits.codes].tolist())
+    visited = [names.get(pk) for pk in visits.categories[visits.codes].tolist()]
+    counts = Counter(visited)
     latest = dict(zip(visited, visits.times.tolist(), strict=True))
     standings = [standing for standing in now.categories if standing.category in latest]
     rows = []
     for standing in sorted(standings[:STANDINGS], key=lambda standing: standing.boredom):
-        feeling = _feeling(standing.boredom, time.time() - latest[standing.category])
+        away = time.time() - latest[standing.category]
+        feeling = _feeling(standing.boredom, counts[standing.category], away)
         name, keenness = standing.category or "No category", round(100 * (1 - standing.boredom))
         rows.append(
             {"name": name, "keenness": keenness, "feeling": feeling, "words": FEELINGS[feeling]}
@@ -74,7 +79,9 @@ def _standings(
     return rows
 
 
-def _feeling(boredom: float, away: float) -> str:
+def _feeling(boredom: float, visits: int, away: float) -> str:
+    if visits < FEWEST_VISITS:
+        return "untold"
     if boredom >= KEEN_BELOW:
         return "tired" if boredom > TIRED_ABOVE else "undecided"
     return "rested" if away > LONG_REST else "keen"

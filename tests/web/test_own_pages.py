@@ -116,3 +116,11 @@ def test_a_guest_can_delete_their_data_without_a_password(client):
     assert User.objects.exists()
     client.post("/settings/delete")
     assert not User.objects.exists()
+
+
+def test_insights_judges_no_topic_by_a_visit_or_two(client, reader):
+    items = list(Item.objects.filter(category=Item.objects.earliest("pk").category)[:3])
+    watch(reader, items[:2])
+    assert "Too soon to tell" in client.get("/insights").text
+    watch(reader, items[2:])
+    assert "Too soon to tell" not in client.get("/insights").text
