@@ -1,3 +1,4 @@
+import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,3 +24,9 @@ with _as_if_not_installed("scipy", "requests", "pygments"):
     # The first reader should not wait for views to be imported or kernels to be loaded.
     resolve("/")
     import_module("recommender.warm_up").warm_up_pages()
+
+# Python lets garbage grow to a quarter of what survived its last full collection. So that one
+# must not count all that was loaded above.
+gc.collect()
+gc.freeze()
+gc.collect()
