@@ -50,7 +50,7 @@ def start_visit(user_id: int | None, options: Options, *, may_be_retry: bool = F
         and latest.age < RETRY_SECONDS
         and (latest.cursor.number, latest.options, latest.stamp) == (0, options, state.stamp)
     ):
-        return _again(state, latest)
+        return _again(user_id, latest)
     return _serve(Position(state, options))
 
 
@@ -63,30 +63,28 @@ def get_page(user_id: int | None, cursor: Cursor, **asked: Any) -> Feed:
     options = replace(latest.options, **asked)
     if replace(options, size=latest.options.size, novelty=latest.options.novelty) != latest.options:
         raise BadCursor("This cursor was made for another strategy or other filters.")
-    state = load_state(user_id)
     if latest.cursor == cursor:
-        return _again(state, latest)
-    return _serve(Position(state, options, cursor, planning.last_item(latest.page)))
+        return _again(user_id, latest)
+    return _serve(Position(load_state(user_id), options, cursor, planning.last_item(latest.page)))
 
 
 def get_pages_again(user_id: int | None, first: Cursor, last_number: int) -> list[Feed]:
     """A stretch of a scroll that has been served before."""
-    state = load_state(user_id)
     pages = served.load_pages(user_id, first.visit, first.number, last_number)
     entries = [entry for earlier in pages for entry in earlier.page.entries]
     cards = {card.pk: card for card in load_cards(entries)}
     return [
-        _feed(state, earlier, [cards[e.item] for e in earlier.page.entries if e.item in cards])
+        _feed(user_id, earlier, [cards[e.item] for e in earlier.page.entries if e.item in cards])
         for earlier in pages
     ]
 
 
 def _serve(position: Position) -> Feed:
-    state, cursor = position.state, position.cursor
+    user_id, cursor, stamp = position.state.user_id, position.cursor, position.state.stamp
 
     def saved(page: Page, cards: list[Card]) -> Feed | None:
-        record = served.Served(cursor, position.options, position.arm, page, state.stamp, age=0)
-        return _feed(state, record, cards) if served.save_page(state.user_id, record) else None
+        record = served.Served(cursor, position.options, position.arm, page, stamp, age=0)
+        return _feed(user_id, record, cards) if served.save_page(user_id, record) else None
 
     if not position.pins_due and (coming := cache.take(position)):
         page = place(coming, position)
@@ -99,18 +97,18 @@ def _serve(position: Position) -> Feed:
         planning.keep(position, later)
         return feed
     # Another request for this page came first, and both must give the same answer.
-    if not (winner := served.load_pages(state.user_id, cursor.visit, cursor.number, cursor.number)):
+    if not (winner := served.load_pages(user_id, cursor.visit, cursor.number, cursor.number)):
         raise BadCursor
-    return _again(state, winner[0])
+    return _again(user_id, winner[0])
 
 
-def _again(state: State, earlier: served.Served) -> Feed:
-    return _feed(state, earlier, load_cards(earlier.page.entries))
+def _again(user_id: int | None, earlier: served.Served) -> Feed:
+    return _feed(user_id, earlier, load_cards(earlier.page.entries))
 
 
-def _feed(state: State, record: served.Served, cards: list[Card]) -> Feed:
+def _feed(user_id: int | None, record: served.Served, cards: list[Card]) -> Feed:
     page, options = record.page, record.options
-    ending = _ending(state, options) if page.last else None
+    ending = _ending(load_state(user_id), options) if page.last else None
     return Feed(
         record.cursor, options, cards, page.novelty_preference, page.blend, ending, record.age
     )
