@@ -14,7 +14,6 @@ from recommender.engine.candidates import Nearest
 from recommender.engine.situation import Situation
 from recommender.positions import Position
 from recommender.requests import Options
-from recommender.store.catalog import StoredCatalog
 from recommender.store.selection import Selection
 from recommender.store.state import load_state
 
@@ -40,9 +39,8 @@ def measure(readers: list[str]) -> Iterator[Figure]:
 
 
 def _shares(user_id: int, selection: Selection, seen: int) -> Iterator[float]:
-    state = load_state(user_id)
-    request = planning.page_request(Position(state, Options()))
-    catalog = StoredCatalog(state.catalog_version, user_id, selection)
+    position = Position(load_state(user_id), Options())
+    request, catalog = planning.page_request(position), position.catalog(selection)
     for lookup in request.strategy.retrieve(Situation(request, catalog), 1):
         if isinstance(lookup, Nearest):
             with override_settings(EXACT_SEARCH=True):
